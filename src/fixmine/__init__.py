@@ -1,0 +1,1 @@
+"""Turn published vulnerabilities into datasets of vulnerable and fixed functions."""

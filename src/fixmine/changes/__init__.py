@@ -1,0 +1,1 @@
+"""A commit as changed files, functions and lines."""

@@ -1,0 +1,1 @@
+"""Clones, objects and diffs."""

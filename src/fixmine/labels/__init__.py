@@ -1,0 +1,1 @@
+"""Policies: pure functions from evidence to a label."""

@@ -1,0 +1,1 @@
+"""Exports: which rows, under which columns, in which file format."""

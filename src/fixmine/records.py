@@ -1,0 +1,86 @@
+"""The frozen records that flow between the folders."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class FoundBy(StrEnum):
+    """How a source names a fix, from the most direct way to the least."""
+
+    ARGUMENT = "argument"
+    TABLE = "table"
+    RANGE = "range"
+    REFERENCE = "reference"
+
+
+class Skip(Struct, frozen=True):
+    """An input that gave no rows. `reason` is a fixed word to count by; `detail` is a sentence."""
+
+    reason: str
+    detail: str
+    source: str | None = None
+    repo: str | None = None
+    commit_id: str | None = None
+    path: str | None = None
+
+
+class Citation(Struct, frozen=True, order=True):
+    """A commit as a source names it: `revision` is an id, a short id or (in a table) a tag."""
+
+    repo: str
+    revision: str
+    found_by: FoundBy
+
+
+class Cvss(Struct, frozen=True, order=True):
+    vector: str
+    score: float | None
+
+
+class Statement(Struct, frozen=True, omit_defaults=True):
+    """What one record of one source says about a vulnerability.
+
+    A later statement with the same `id` and `origin` replaces an earlier one. `origin` is the format's name;
+    a table adds a digest of its path, so that two tables never replace each other's rows.
+    """
+
+    id: str
+    origin: str
+    aliases: tuple[str, ...] = ()
+    published_at: str | None = None
+    modified_at: str | None = None
+    withdrawn: bool = False
+    summary: str = ""
+    description: str = ""
+    cwes: tuple[str, ...] = ()
+    cvss: Cvss | None = None
+    fixes: tuple[Citation, ...] = ()
+    introduced: tuple[Citation, ...] = ()
+    passed_over: tuple[Skip, ...] = ()
+
+
+class Advisory(Struct, frozen=True):
+    """One vulnerability: every statement about it and its aliases, merged."""
+
+    id: str
+    aliases: tuple[str, ...]
+    published_at: str | None
+    modified_at: str | None
+    withdrawn: bool
+    summary: str
+    description: str
+    cwes: tuple[str, ...]
+    cvss: Cvss | None
+    fixes: tuple[Citation, ...]
+    introduced: tuple[Citation, ...]
+    skips: tuple[Skip, ...]
+
+
+class Weakness(Struct, frozen=True):
+    """A CWE entry in MITRE's words."""
+
+    id: str
+    name: str
+    description: str
+    mitigations: str

@@ -1,0 +1,1 @@
+"""The functions, comments and tokens of a blob."""

@@ -1,0 +1,1 @@
+"""Small builders that the tests share."""
