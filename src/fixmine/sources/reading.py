@@ -1,0 +1,128 @@
+"""One SOURCE, as the user typed it, as a stream of statements, citations and skips."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from io import StringIO
+from itertools import islice
+from pathlib import Path
+
+from fixmine.errors import UnusableError, UsageError
+from fixmine.records import Citation, FoundBy, Skip, Statement
+from fixmine.sources import limits, table, url_list
+from fixmine.sources.files import File, files_under
+from fixmine.sources.messages import quoted, readable_path, redacted, skip_for
+
+Item = Statement | Citation | Skip
+
+_JSON_START = re.compile(rb"\s*+(?:\{|\[\s*+[\[\]{\"0-9n])")
+_YAML_START = re.compile(r"(?:\s|#[^\n]*+)*+(?:---|%YAML|- |[\"']?\w++[\"']? *+:(?:\s|$))")
+_YAML_ID = re.compile(r"^[ -]*+[\"']?(?:vulnerability_)?id[\"']? *+:", re.MULTILINE)
+_NOT_AN_ADVISORY = "not-an-advisory"
+
+
+def check_source(source: str) -> None:
+    """Raise UsageError unless `source` is a path that exists or the URL of a commit."""
+    if _exists(source):
+        return
+    if "://" in source or re.match(r"[^/@]+@[^/:]+:", source):
+        try:
+            url_list.cite_url(source, FoundBy.ARGUMENT, trusted=True)
+        except UnusableError as error:
+            hint = " Downloading advisories and searching a repository's history are not supported yet."
+            raise UsageError(error.detail + (hint if error.reason == "not-a-commit-url" else "")) from None
+    elif re.match(r"(?i)(?:osv|nvd|cve|ghsa):", source):
+        raise UsageError(f"Feeds such as {quoted(source)} are not supported yet: pass the downloaded file.")
+    elif re.fullmatch(r"[A-Z]{2,}(?:-[0-9A-Za-z]+){2,}", source):
+        raise UsageError(f"{source} cannot be looked up by id yet: pass the advisory's file.")
+    else:
+        shown = redacted(source) if "@" in source and ":" in source else source
+        raise UsageError(f"No such file or folder: {readable_path(shown) or repr('')}")
+
+
+def read_source(source: str) -> Iterator[Item]:
+    """What cannot be read becomes a Skip, so every source gives at least one item."""
+    if "://" in source and not _exists(source):
+        try:
+            yield url_list.cite_url(source, FoundBy.ARGUMENT, trusted=True)
+        except UnusableError as error:
+            yield skip_for(error, readable_path(redacted(source)))
+        return
+    items = (item for found in files_under(source) for item in _read_found(found))
+    yield from _or_empty(items, "It holds no files.", readable_path(source))
+
+
+def _exists(source: str) -> bool:
+    try:
+        return bool(source) and Path(source).exists()
+    except OSError as error:
+        # What cannot be looked at may well exist. Reading it gives the skip that says why.
+        return isinstance(error, PermissionError)
+
+
+def _or_empty(items: Iterator[Item], detail: str, name: str) -> Iterator[Item]:
+    yield next(items, Skip("empty", detail, name))
+    yield from items
+
+
+def _read_found(found: File | Skip) -> Iterator[Item]:
+    if isinstance(found, Skip):
+        yield found
+        return
+    try:
+        yield from _or_empty(_read_file(found), "It holds no records or rows.", found.place.name)
+    except UnusableError as error:
+        yield skip_for(error, found.place.name)
+
+
+def _read_file(file: File) -> Iterator[Item]:
+    content = file.content.removeprefix(BOM_UTF8)
+    if _JSON_START.match(content):
+        from fixmine.sources.json_records import json_records
+
+        return _read_records(json_records(content), file.place.name)
+    limits.require_size(len(content), limits.TABLE_BYTES, "A file that is not JSON")
+    text = content.decode("utf-8", "replace")
+    if _YAML_START.match(text) and _YAML_ID.search(text):
+        from fixmine.sources.yaml_records import yaml_records
+
+        return _read_records(yaml_records(text), file.place.name)
+    lines = list(islice(StringIO(text, newline=""), limits.RECORDS_PER_FILE + 1))
+    limits.require_count(len(lines), limits.RECORDS_PER_FILE, "lines")
+    if header := table.find_header(lines):
+        return table.read_table(lines, header, file.place)
+    if url_list.is_url_list(lines):
+        return url_list.read_url_list(lines, file.place)
+    if not text.strip():
+        return iter(())
+    raise UnusableError(
+        _NOT_AN_ADVISORY,
+        "It is not an advisory, a list of commit URLs, or a table with the columns `repo` and `commit`.",
+    )
+
+
+def _read_records(records: Iterator[tuple[str, object]], name: str) -> Iterator[Item]:
+    from fixmine.sources.formats import read_record
+
+    # Held back until one record is an advisory, so that some other program's list is a single skip.
+    strangers: list[Skip] = []
+    is_feed = False
+    for position, record in records:
+        item: Item
+        try:
+            item = (
+                skip_for(record, name + position)
+                if isinstance(record, UnusableError)
+                else read_record(record)
+            )
+        except UnusableError as error:
+            item = skip_for(error, name + position)
+        if not is_feed and isinstance(item, Skip) and item.reason == _NOT_AN_ADVISORY:
+            strangers.append(item)
+            continue
+        is_feed = True
+        yield from strangers
+        strangers.clear()
+        yield item
+    if strangers:
+        yield Skip(_NOT_AN_ADVISORY, strangers[0].detail, name)
