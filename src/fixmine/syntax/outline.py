@@ -7,6 +7,7 @@ from typing import Protocol
 from msgspec import Struct
 
 Span = tuple[int, int]
+_NAME_BYTES = 500
 
 
 class Function(Struct, frozen=True, gc=False):
@@ -48,11 +49,15 @@ class Outline(Protocol):
 
 
 class Language(Struct, frozen=True):
-    """`parse` takes a file's bytes and, to save work, the outline of another version of that file."""
+    """`parse` takes a file's bytes and, to save work, the outline of another version of that file.
+
+    `line_depths` is for a language in which indentation has a meaning: given a function's code, it gives
+    the block depth of each line that starts a statement, and None for the others.
+    """
 
     name: str
     parse: Callable[[bytes, Outline | None], Outline]
-    indentation_matters: bool = False
+    line_depths: Callable[[bytes], list[int | None]] | None = None
 
 
 _LICENCE = re.compile(
@@ -78,6 +83,11 @@ def leading_comment(code: bytes, comments_upwards: Iterable[Span], function_star
     if end is None or ((b"ight" in (text := code[start:end]) or b"icense" in text) and _LICENCE.search(text)):
         return None
     return start, end
+
+
+def as_name(source: bytes) -> str:
+    """A name as one line of text, of bounded length."""
+    return " ".join(source[:_NAME_BYTES].decode("utf-8", "backslashreplace").split())
 
 
 def indent_start(code: bytes, position: int) -> int:

@@ -1,0 +1,45 @@
+"""Which language a file is written in."""
+
+import re
+
+from fixmine.syntax.languages import SUFFIXES
+
+_BY_SUFFIX = {suffix: language for language, suffixes in SUFFIXES.items() for suffix in suffixes.split()}
+_BY_SUFFIX |= {"C": "cpp", "H": "cpp"}
+_BY_NAME = {"Rakefile": "ruby", "SConstruct": "python", "SConscript": "python", "wscript": "python"}
+_BY_INTERPRETER = {b"python": "python", b"ruby": "ruby", b"node": "javascript", b"php": "php"}
+_SHEBANG = re.compile(rb"#![^\n]{0,80}?\b(python|ruby|node|php)")
+_CPP = re.compile(
+    rb"\n[ \t]*+(?:namespace(?:[ \t]++[\w:]++[^\n;{*]{0,80}+)?\s*+\{|using[ \t]++namespace\b|template[ \t]*+<"
+    rb"|class[ \t]++\w[\w \t]*+(?:[:;]|\s*+\{)|(?:public|private|protected)[ \t]*+:|virtual[ \t][^\n(]{0,80}+\("
+    rb"|\#[ \t]*+include[ \t]*+<\w++>|\w[\w \t*&<>]{0,80}+::[\w~][^\n]{0,200}[;{)]\r?\n)"
+)
+_CPLUSPLUS_ONLY = re.compile(
+    rb"\#[ \t]*+if[^\n!n]{0,40}(?:defined[ (]*)?__cplusplus\b(?:[^#]++|\#(?![ \t]*+e[ln]))*+"
+)
+
+
+def detect_language(path: str, code: bytes) -> str | None:
+    """By the file's suffix; by its content where the suffix is missing or serves several languages."""
+    name = path.rpartition("/")[2].removesuffix(".in")
+    _, dot, suffix = name.rpartition(".")
+    language = (_BY_SUFFIX.get(suffix) or _BY_SUFFIX.get(suffix.lower())) if dot else _BY_NAME.get(name)
+    if suffix == "h" and dot:
+        return "cpp" if _is_cpp(code) else "c"
+    if language == "typescript" and code.lstrip()[:5] in (b"<?xml", b"<!DOC"):
+        return None  # a Qt translation
+    if language:
+        return language
+    if shebang := _SHEBANG.match(code):
+        return _BY_INTERPRETER[shebang[1]]
+    return (
+        "php"
+        if code.startswith(b"<?php") and suffix in ("inc", "module", "install", "theme", "ctp")
+        else None
+    )
+
+
+def _is_cpp(header: bytes) -> bool:
+    """A C header may keep a few lines for C++ callers under `#ifdef __cplusplus`."""
+    header = b"\n" + header
+    return _CPP.search(header) is not None and _CPP.search(_CPLUSPLUS_ONLY.sub(b"", header)) is not None

@@ -1,0 +1,141 @@
+"""Python 2 and 3, read by indentation: a function's statements are stepped over, never parsed."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from fixmine import limits
+from fixmine.errors import UnusableError
+from fixmine.syntax.languages.python import lexemes
+from fixmine.syntax.outline import (
+    Function,
+    Language,
+    Literal,
+    Outline,
+    Span,
+    as_name,
+    indent_start,
+    leading_comment,
+)
+from fixmine.syntax.scanning.patterns import WORD, find_literals, pattern, repeat
+
+_IN_LINE = (rb"""[^\n"'#\\]++""", lexemes.STRING, rb"\#[^\n]*+", rb"\\\r?.?")
+_EMPTY_LINES = repeat(rb"[ \t\f\r]*+(?:\#[^\n]*+)?\n")
+_LINE = pattern(repeat(*_IN_LINE))
+# A line and the deeper ones below it. Comments and empty lines count only if deeper code follows them.
+_BLOCK = pattern(rb"([ \t]*+)", repeat(*_IN_LINE, rb"\n" + _EMPTY_LINES + rb"\1[ \t]++(?=[^\s#])"))
+_STATEMENT = pattern(
+    rb"(?:\A\xef\xbb\xbf)?", _EMPTY_LINES, rb"(?P<indent>[ \t\f]*+)(?=[^\s#])(?:",
+    rb"(?:async[ \t]++)?def[ \t\\\r\n]++(?P<def>", WORD, rb")",
+    rb"|class[ \t]++(?P<class>", WORD, rb")",
+    rb"|(?P<decorator>@)",
+    rb"|(?:", WORD, rb"\.)*+(?P<lambda>", WORD, rb")[ \t]*+(?::[^=\n]*+)?=[ \t(]*+lambda\b",
+    rb"|(?P<compound>if|elif|else|try|except|finally|with|for|while|match|case)\b",
+    rb")?",
+)  # fmt: skip
+_SIGNATURE_END = re.compile(rb"\)\s*+(?:->[^:]*+)?:|:(?=[ \t]*+\r?\n)")
+_COMMENT = re.compile(lexemes.COMMENT)
+_TEST_DECORATOR = re.compile(
+    rb"@(?:pytest\.(?:mark\.|fixture|parametrize)|unittest\.|(?:mock\.)?patch[.(]['\"o])"
+)
+_TEST_CLASS = re.compile(rb"\([^)]{0,500}TestCase\b")
+_MODULE_HEADER = re.compile(rb"\#(?:!|.{0,20}coding[:=])")
+
+
+class _Class(Struct, frozen=True):
+    indent: int
+    prefix: str
+    is_test: bool
+
+
+class PythonOutline(Struct, frozen=True):
+    code: bytes
+    functions: list[Function]
+
+    def literals(self, function: Function) -> Sequence[Literal]:
+        return find_literals(lexemes.LITERAL, self.code, function)
+
+    def tokens(self, function: Function) -> Sequence[bytes]:
+        return lexemes.tokens(self.code[indent_start(self.code, function.start) : function.end])
+
+
+def _parse(code: bytes, _: Outline | None = None) -> PythonOutline:
+    functions = []
+    classes = [_Class(-1, "", False)]
+    first_decorator = None
+    statement = _STATEMENT.match(code)
+    while statement:
+        kind, start, indent = statement.lastgroup, statement.end("indent"), lexemes.width(statement["indent"])
+        while classes[-1].indent >= indent:
+            classes.pop()
+        outer, first = classes[-1], first_decorator or statement
+        end, following = _extent(
+            code, statement, None if kind in ("class", "decorator", "compound") else indent
+        )
+        if kind in ("def", "lambda"):
+            name = as_name(statement[kind])
+            signature = _SIGNATURE_END.search(code, start, end) if kind == "def" else None
+            body = signature.end() if signature else statement.end()
+            top = first.end("indent")
+            is_test = outer.is_test or (top < start and _TEST_DECORATOR.search(code, top, start) is not None)
+            while code[end - 1] in b" \t\r\n":
+                end -= 1
+            functions.append(
+                Function(name, outer.prefix + name, top, body, end, _comment(code, first), is_test)
+            )
+        elif kind == "class":
+            if len(classes) > limits.CODE_NESTING:
+                raise UnusableError(
+                    "too-deep", f"Its scopes nest deeper than the limit of {limits.CODE_NESTING}."
+                )
+            is_test = outer.is_test or _TEST_CLASS.match(code, statement.end(), end) is not None
+            classes.append(_Class(indent, f"{outer.prefix}{as_name(statement[kind])}.", is_test))
+        first_decorator = first if kind == "decorator" else None
+        statement = following
+    return PythonOutline(code, functions)
+
+
+def _extent(
+    code: bytes, statement: re.Match[bytes], indent: int | None
+) -> tuple[int, re.Match[bytes] | None]:
+    """Where a logical line ends, with the block below it if `indent` is given; and the next statement."""
+    counted = statement.end("indent")
+    brackets = 0
+    line = statement
+    while True:
+        # A line that was dedented inside brackets must not set the block's depth.
+        is_deep = indent is not None and lexemes.width(line["indent"]) >= indent
+        match = (_BLOCK if is_deep else _LINE).match(code, line.start("indent"))
+        assert match
+        end = match.end()
+        following = _STATEMENT.match(code, end)
+        if following is None:
+            return end, None
+        if indent is None or lexemes.width(following["indent"]) <= indent:
+            if following.lastgroup in ("def", "class") or (
+                following.lastgroup == "decorator" and indent is not None
+            ):
+                return end, following  # no bracket can be open here, so an unclosed one costs nothing
+            brackets += lexemes.open_brackets(code[counted:end])
+            counted = end
+            if brackets <= 0:
+                return end, following
+        line = following
+
+
+def _comment(code: bytes, statement: re.Match[bytes]) -> Span | None:
+    gap, start = statement.start(), statement.end("indent")
+    if code.find(b"#", gap, start) < 0:
+        return None
+    comments = [
+        match.span()
+        for match in _COMMENT.finditer(code, gap, start)
+        # A deeper comment ends the block above.
+        if match.start() - indent_start(code, match.start()) <= len(statement["indent"])
+        and (gap or not _MODULE_HEADER.match(match[0]))
+    ]
+    return leading_comment(code, reversed(comments), start)
+
+
+LANGUAGE = Language("python", _parse, lexemes.line_depths)

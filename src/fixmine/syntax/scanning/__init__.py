@@ -1,0 +1,1 @@
+"""Finding functions with regular expressions that step over their bodies, where no tree is needed."""
