@@ -31,11 +31,13 @@ def values(value: object, *path: str) -> list[object]:
 
 def texts(value: object, *path: str) -> list[str]:
     """The strings at `path` that are not blank. Whole numbers count: a writer may forget an id's quotes."""
-    found = (str(item).strip() for item in values(value, *path) if type(item) in (str, int))
-    return [item for item in found if item]
+    return [it for item in values(value, *path) if type(item) in (str, int) and (it := str(item).strip())]
 
 
 def text(value: object, *path: str) -> str:
+    """The first of `texts`, or the empty string."""
+    if len(path) == 1 and isinstance(value, dict) and isinstance(field := value.get(path[0], ""), str):
+        return field.strip()  # Nearly every call.
     return next(iter(texts(value, *path)), "")
 
 

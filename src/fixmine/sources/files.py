@@ -48,11 +48,14 @@ def files_under(source: str) -> Iterator[File | Skip]:
             status = place.path.stat()
             if stat.S_ISDIR(status.st_mode):
                 pending += reversed(_children(place))
-            elif stat.S_ISREG(status.st_mode):
+            elif not stat.S_ISREG(status.st_mode):
+                raise UnusableError("not-a-file", "It is a pipe, socket or device, not a regular file.")
+            elif status.st_size == 0:
+                # Kernel files also claim to be empty, and reading one can block for ever.
+                yield File(place, b"")
+            else:
                 with place.path.open("rb") as stream:
                     yield from _Unpacker(status.st_size).unpack(stream, place, 0, status.st_size)
-            else:
-                raise UnusableError("not-a-file", "It is a pipe, socket or device, not a regular file.")
         except OSError as error:
             yield Skip("unreadable", f"It cannot be read: {error.strerror}.", place.name)
         except UnusableError as error:
@@ -93,7 +96,7 @@ class _Unpacker:
             return
         if head.startswith(_OLD_EXCEL):
             raise UnusableError(*_WORKBOOK)
-        if b"\0" in head:
+        if head.count(0) > len(head) // 20:  # A stray NUL in a cell does not make a table binary.
             raise UnusableError(
                 "not-text", "It is not UTF-8 text, zip, gzip or xz: save UTF-16 as UTF-8, and unpack a tar."
             )
@@ -179,5 +182,5 @@ def _damage_as_unusable() -> Iterator[None]:
     try:
         yield
     except (*damage, OSError, ValueError) as error:
-        cause = readable_path(str(error))[:200].rstrip(".") or "it ends early"
+        cause = str(error)[:200].rstrip(".") or "it ends early"
         raise UnusableError("bad-archive", f"The archive cannot be unpacked: {cause}.") from None

@@ -17,7 +17,7 @@ _ESCAPE = re.compile(rb"(?i)(\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\u
 _ARRAY = re.compile(rb"\s*+\[")
 _OBJECT_ON_ONE_LINE = re.compile(rb"^\{[^\n]*\}[ \t\r]*$", re.MULTILINE)
 
-_Feed = msgspec.defstruct("_Feed", [(field, Raw, Raw()) for field in FEED_FIELDS])
+_Feed = msgspec.defstruct("_Feed", [(field, Raw, Raw()) for field in (*FEED_FIELDS, "totalResults")])
 _cut_object = msgspec.json.Decoder(_Feed).decode
 _cut_array = msgspec.json.Decoder(list[Raw]).decode
 # As in YAML, a fraction stays the text it was written as, so no number can be out of range.
@@ -33,7 +33,7 @@ def json_records(content: bytes) -> Iterator[tuple[str, object]]:
     try:
         yield from _document(content, "")
     except UnusableError:
-        if not _OBJECT_ON_ONE_LINE.search(content) or b"\n" not in content.strip():
+        if _ARRAY.match(content) or b"\n" not in content.strip() or not _OBJECT_ON_ONE_LINE.search(content):
             raise
         yield from _lines(content)
 
@@ -63,8 +63,9 @@ def _items(content: bytes) -> list[Raw] | None:
     """The records of an array or a feed, or None if `content` is a record itself."""
     if _ARRAY.match(content):
         return _cut_array(content)
-    lists = (raw for raw in msgspec.structs.astuple(_cut_object(content)) if _ARRAY.match(raw))
-    return next(map(_cut_array, lists), None)
+    *fields, total_results = msgspec.structs.astuple(_cut_object(content))
+    # NVD leaves the list out of a page that has no results.
+    return next(map(_cut_array, filter(_ARRAY.match, fields)), [] if total_results else None)
 
 
 def _record(content: bytes | Raw) -> object:

@@ -17,6 +17,7 @@ UNPACK_RATIO = 100
 # What opening a member counts for, so that a flood of empty ones also reaches the limit.
 MEMBER_BYTES = 4096
 
+LINE_LENGTH = MIB
 LINES_ABOVE_HEADER = 50
 UNCLOSED_QUOTES = 100
 URL_LENGTH = 2048

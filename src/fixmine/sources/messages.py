@@ -26,7 +26,7 @@ def redacted(url: str) -> str:
 
 
 def quoted(value: str) -> str:
-    shown = redacted(value) if "/" in value or ":" in value else value
+    shown = redacted(value) if re.search("[/:@]", value) else value
     return repr(shown if len(shown) <= _QUOTED_LENGTH else shown[:_QUOTED_LENGTH] + "...")
 
 

@@ -19,15 +19,17 @@ _FLAW = r"vulnerabilit(?:y|ies)|bugs?|flaws?|issues?|regression|defect|problem|w
 
 _ANY_CUE = re.compile(r"introduc|since|caused by|regress")
 _COMMIT_ID = re.compile(r"\b[0-9a-f]{7,40}\b")
-_LINK_START = re.compile(r"https?://\S{0,200}[/=](?=[0-9a-f]{7})")
+_LINK_START = re.compile(r"https?://\S{0,200}(?:/(?:commits?|c|\+)/|[?&;](?:id|h)=)(?=[0-9a-f]{7})")
 _SENTENCE_END = re.compile(r"[.!?;]\s|\n\s?\n|\n[-*#]")
 _BLAME = re.compile(
-    r"\b(?:introduced(?: \w+){0,3}? (?:in|by|with|via)\b|introduced:|introducing commit|since\b|caused by"
-    r"|regress(?:ed|ion) (?:in|from)\b)"
+    r"\b(?:introduced(?: \w+){0,3}? (?:in|by|with|via)\b|introduced:|introducing commit"
+    r"|regress(?:ed|ion) (?:in|from)\b"
+    # These two mostly give a reason, so the id has to follow at once.
+    r"|(?:since|caused by)(?=(?: the)?(?: git| upstream)?(?: commit| revision)?\W*+$))"
 )
 # Between the blame and the id, these turn the sentence to the cure. "By the fix for ..." does not.
 _TURN = re.compile(
-    rf"\b(?:{_REPAIRED}|(?<!by the )(?<!by a )(?:{_REMEDY})|before|prior|until|through|to(?= commit)"
+    rf"\b(?:{_REPAIRED}|(?<!^ the )(?<!^ a )(?:{_REMEDY})|before|prior|until|through|to(?= commit)"
     r"|see|upgrade|update|apply)\b"
 )
 _CLAUSE_START = re.compile(rf",|\b(?:and|but)\b|\b(?:{_FLAW}) (?:that|which)\b")

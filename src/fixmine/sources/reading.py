@@ -3,7 +3,7 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from io import StringIO
+from io import BytesIO, TextIOWrapper
 from itertools import islice
 from pathlib import Path
 
@@ -15,9 +15,10 @@ from fixmine.sources.messages import quoted, readable_path, redacted, skip_for
 
 Item = Statement | Citation | Skip
 
-_JSON_START = re.compile(rb"\s*+(?:\{|\[\s*+[\[\]{\"0-9n])")
-_YAML_START = re.compile(r"(?:\s|#[^\n]*+)*+(?:---|%YAML|- |[\"']?\w++[\"']? *+:(?:\s|$))")
-_YAML_ID = re.compile(r"^[ -]*+[\"']?(?:vulnerability_)?id[\"']? *+:", re.MULTILINE)
+# An object, an array (but not a title in brackets), or JSON lines whose first line is damaged.
+_JSON_START = re.compile(rb'\s*+(?:\{|\[\s*+(?:[\[\]{"]|\w++\s*+,)|[^\n]*+\n\{"[^\n]*+\n\{")')
+_YAML_START = re.compile(rb"""(?:\s++|#[^\n]*+)*+(?:---|%YAML|- |["']?\w++["']? *+:(?:\s|$))""")
+_YAML_ID = re.compile(rb"""^[ -]*+["']?(?:vulnerability_)?id["']? *+:""", re.MULTILINE)
 _NOT_AN_ADVISORY = "not-an-advisory"
 
 
@@ -82,18 +83,18 @@ def _read_file(file: File) -> Iterator[Item]:
 
         return _read_records(json_records(content), file.place.name)
     limits.require_size(len(content), limits.TABLE_BYTES, "A file that is not JSON")
-    text = content.decode("utf-8", "replace")
-    if _YAML_START.match(text) and _YAML_ID.search(text):
+    if _YAML_START.match(content) and _YAML_ID.search(content):
         from fixmine.sources.yaml_records import yaml_records
 
-        return _read_records(yaml_records(text), file.place.name)
-    lines = list(islice(StringIO(text, newline=""), limits.RECORDS_PER_FILE + 1))
+        return _read_records(yaml_records(content), file.place.name)
+    with TextIOWrapper(BytesIO(content), "utf-8", "replace") as text:
+        lines = list(islice(text, limits.RECORDS_PER_FILE + 1))
     limits.require_count(len(lines), limits.RECORDS_PER_FILE, "lines")
     if header := table.find_header(lines):
         return table.read_table(lines, header, file.place)
     if url_list.is_url_list(lines):
         return url_list.read_url_list(lines, file.place)
-    if not text.strip():
+    if not content.strip():
         return iter(())
     raise UnusableError(
         _NOT_AN_ADVISORY,
@@ -110,11 +111,9 @@ def _read_records(records: Iterator[tuple[str, object]], name: str) -> Iterator[
     for position, record in records:
         item: Item
         try:
-            item = (
-                skip_for(record, name + position)
-                if isinstance(record, UnusableError)
-                else read_record(record)
-            )
+            if isinstance(record, UnusableError):
+                raise record
+            item = read_record(record)
         except UnusableError as error:
             item = skip_for(error, name + position)
         if not is_feed and isinstance(item, Skip) and item.reason == _NOT_AN_ADVISORY:

@@ -15,7 +15,7 @@ _HOST = r"(?P<host>[A-Za-z0-9][A-Za-z0-9._-]*+|\[[0-9A-Fa-f:]++\])"
 _URL = re.compile(
     # The scheme is sometimes pasted twice, or marked as git's.
     rf"(?i:https?://(?=https?://)|git\+)?(?P<scheme>(?i:https?|git|ssh))://(?:(?P<user>[^/?#]*)@)?{_HOST}"
-    r"(?::(?P<port>[0-9]{1,5})(?![^/?#])|:(?=[^@]*$)|(?![^/?#]))(?P<path>[^?#]*)(?P<query>[^#]*)"
+    r"(?::(?P<port>[0-9]{1,5})(?![^/?#])|:(?![0-9]+/)(?=[^@]*$)|(?![^/?#]))(?P<path>[^?#]*)(?P<query>[^#]*)"
 )
 _SCP_LIKE = re.compile(rf"(?:(?P<user>[\w.-]++)@)?{_HOST}:(?!:|//)(?P<path>[^?#]+)")
 _SSH_USER = re.compile(r"\w[\w.-]*", re.ASCII)

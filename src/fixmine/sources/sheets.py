@@ -20,7 +20,7 @@ class Header(Struct, frozen=True):
 
 def find_header(lines: Sequence[str], required: set[str]) -> Header | None:
     for number, line in enumerate(lines[: limits.LINES_ABOVE_HEADER + 1], 1):
-        for separator in _SEPARATORS:
+        for separator in _SEPARATORS if all(name in line.lower() for name in required) else ():
             columns = [cell.lower() for cell in _cells_of_line(line, separator) or ()]
             if required.issubset(columns):
                 return Header(number, separator, columns)
@@ -31,7 +31,7 @@ def rows(lines: Sequence[str], header: Header) -> Iterator[tuple[int, dict[str, 
     """The rows below the header that are not empty, by column, each after the number of its first line."""
     start, unclosed_quotes = header.line, 0
     while start < len(lines):
-        remaining = (lines[index] for index in range(start, len(lines)))
+        remaining = (_bounded(lines[index]) for index in range(start, len(lines)))
         reader = csv.reader(remaining, delimiter=header.separator, skipinitialspace=True, strict=True)
         try:
             cells: list[str] | None = _cleaned(next(reader))
@@ -45,16 +45,25 @@ def rows(lines: Sequence[str], header: Header) -> Iterator[tuple[int, dict[str, 
             yield start + 1, UnusableError("bad-table", detail)
             return
         if cells is None:
-            detail = f"A cell is longer than the limit of {csv.field_size_limit():,} characters."
+            detail = (
+                f"A cell is longer than {csv.field_size_limit():,} characters, "
+                f"or the line than {limits.LINE_LENGTH:,}."
+            )
             yield start + 1, UnusableError("too-large", detail)
         elif any(cells) and [cell.lower() for cell in cells] != header.columns:
             yield start + 1, dict(zip(header.columns, cells, strict=False))
         start += length
 
 
+def _bounded(line: str) -> str:
+    if len(line) > limits.LINE_LENGTH:
+        raise csv.Error
+    return line
+
+
 def _cells_of_line(line: str, separator: str) -> list[str] | None:
     try:
-        return _cleaned(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+        return _cleaned(next(csv.reader([_bounded(line)], delimiter=separator, skipinitialspace=True)))
     except csv.Error:
         return None
 

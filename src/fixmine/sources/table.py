@@ -1,6 +1,5 @@
 """Tables of commits: the columns `repo` and `commit`, and optionally `advisory`, `cwe` and `description`."""
 
-import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
@@ -12,7 +11,7 @@ from fixmine.sources import sheets
 from fixmine.sources.fields import advisory_id, cwe_ids
 from fixmine.sources.files import Place
 from fixmine.sources.merging import union
-from fixmine.sources.messages import quoted, skip_for
+from fixmine.sources.messages import skip_for
 from fixmine.sources.repos import public_repo, repo_key, typed_repo
 from fixmine.sources.revisions import id_or_tag, is_id
 from fixmine.sources.url_list import cite_url
@@ -43,11 +42,10 @@ def read_table(
                 raise row
             cells = {column: _value(row.get(column, "")) for column in _COLUMNS}
             citations = _citations(cells["repo"], cells["commit"], read_repo, trusted)
-            ids = _advisory_ids(cells["advisory"])
         except UnusableError as error:
             yield skip_for(error, f"{place.name}:{line}")
             continue
-        cwes, description = _cwes(cells["cwe"]), cells["description"].replace("\r\n", "\n")
+        ids, cwes, description = _advisory_ids(cells["advisory"]), _cwes(cells["cwe"]), cells["description"]
         for citation in citations:
             if not (ids or cwes or description):
                 yield citation
@@ -94,16 +92,13 @@ def _revisions(cell: str) -> list[str]:
 
 def _advisory_ids(cell: str) -> list[str]:
     """Several ids in a cell are several advisories: one commit often fixes more than one."""
-    ids = []
+    ids: list[str] = []
     for part in re.split(r"[,;|\n]", cell.translate(_DASHES)):
         # An advisory's page stands for its id. An id of the user's own, like `bug 12`, may hold a space.
         known = re.findall(r"(?i)(?<![\w-])(?:CVE-[0-9]{4}-[0-9]+|GHSA(?:-\w{4}){3})(?![\w-])", part)
         words = part.split()
         is_list = "://" not in part and all(re.fullmatch(r"\w++-[\w.:-]+", word) for word in words)
-        for written in words if is_list else known or [" ".join(words)]:
-            if not (identifier := advisory_id(written)):
-                raise UnusableError("bad-record", f"{quoted(written)} is not an advisory's id.")
-            ids.append(identifier)
+        ids += filter(None, map(advisory_id, words if is_list else known or [" ".join(words)]))
     return ids
 
 
@@ -123,4 +118,4 @@ def _made_up_id(citation: Citation) -> str:
 
 
 def _digest(text: str) -> str:
-    return sha256(os.fsencode(text)).hexdigest()[:12]
+    return sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:12]

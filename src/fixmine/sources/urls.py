@@ -40,6 +40,8 @@ class _Page(Struct, frozen=True):
 
 
 _NOTHING = Reference(Kind.NONE)
+# Every shape below has one of these. Most references have none, and are not worth taking apart.
+_HINT = re.compile(r"commit|pull|merge_|compare|review|gerrit|kernel\.org|/(?:c[il]?|\+)/|h=|id=|%")
 _VIEWER = re.compile(r"/(?:cgi-bin|gitweb|gw|(?:gitweb|cgit|index)\.cgi|plugins/gitiles)(?=/|$)")
 _GITWEB_COMMIT_VIEWS = ("commit", "commitdiff", "commitdiff_plain", "patch")
 _PULL_VIEWS = ("pull", "pulls", "pull-request", "pull-requests", "merge_requests")
@@ -48,7 +50,7 @@ _FILE_VIEWS = ("blob", "blame", "tree", "raw", "src", "issues", "releases", "wik
 
 def parse_reference(url: str, *, trusted: bool = False) -> Reference:
     """Only a `trusted` URL, one that the user wrote, keeps its scheme and port and may name any host."""
-    address = split_url(url)
+    address = split_url(url) if _HINT.search(url) else None
     if address is None or address.scheme not in ("http", "https"):
         return _NOTHING
     page = next(filter(None, (shape(address) for shape in _SHAPES)), None)
@@ -124,7 +126,7 @@ def _forge(address: Address) -> _Page | None:
     for start in starts:
         if page := _forge_view(address, "/" + "/".join(segments[:start]), segments[start:]):
             return page
-        if start >= 2 and start < len(segments) and segments[start] in _FILE_VIEWS:
+        if 2 <= start < len(segments) and segments[start] in _FILE_VIEWS:
             break
     return None
 

@@ -21,15 +21,19 @@ from fixmine.sources import limits
 from fixmine.sources.fields import FEED_FIELDS
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_TOO_DEEP = ("too-deep", f"The YAML is nested more than {limits.YAML_NESTING} deep.")
 
 
-def yaml_records(text: str) -> Iterator[tuple[str, object]]:
+def yaml_records(content: bytes) -> Iterator[tuple[str, object]]:
     """Each record after its position: `#N`, or nothing if it is the only one."""
-    limits.require_size(len(text), limits.YAML_BYTES, "The YAML file")
+    limits.require_size(len(content), limits.YAML_BYTES, "The YAML file")
+    parser = yaml.CBaseLoader(content.decode("utf-8", "replace"))
     try:
-        documents = _documents(iter(yaml.CBaseLoader(text).get_event, None))
-    except yaml.YAMLError as error:
+        documents = _documents(iter(parser.get_event, None))
+    except (yaml.YAMLError, UnicodeDecodeError) as error:
         cause = getattr(error, "problem", None) or getattr(error, "reason", "unknown error")
+        if "nesting depth" in str(cause):  # A recent libyaml has a limit too, and can reach it reading ahead.
+            raise UnusableError(*_TOO_DEEP) from None
         mark = getattr(error, "problem_mark", None)
         where = f" on line {mark.line + 1}" if mark else ""
         raise UnusableError("bad-yaml", f"It is not valid YAML{where}: {cause}.") from None
@@ -56,7 +60,7 @@ def _documents(events: Iterator[Event]) -> list[object]:
             size += len(event.value) + 1
         elif isinstance(event, CollectionStartEvent):
             if len(parents) == limits.YAML_NESTING:
-                raise UnusableError("too-deep", f"The YAML is nested more than {limits.YAML_NESTING} deep.")
+                raise UnusableError(*_TOO_DEEP)
             parents.append((items, event.anchor, size))
             items = []
             size += 1

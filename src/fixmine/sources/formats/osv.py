@@ -5,7 +5,16 @@ from fixmine.sources import severity
 from fixmine.sources.citing import Citations
 from fixmine.sources.fields import Record, advisory_id, cwe_ids, is_cve, text, texts, timestamp, values
 
-_OWN_FIELDS = ("schema_version", "modified", "affected", "details", "aliases", "references", "withdrawn")
+_OWN_FIELDS = (
+    "modified",
+    "published",
+    "withdrawn",
+    "summary",
+    "details",
+    "aliases",
+    "affected",
+    "references",
+)
 
 _MAYBE_A_RELEASE = Skip(
     "unconfirmed-fix",
