@@ -24,7 +24,7 @@ from fixmine.errors import UnusableError
 from fixmine.syntax.detection import detect_language
 from fixmine.syntax.languages import load
 
-KEYWORDS = set("if else for while do switch case return sizeof catch void int char defined struct".split())
+KEYWORDS = set("""if else for while do switch case return sizeof catch void int char defined struct""".split())
 JAVA = tree_sitter.Parser(tree_sitter.Language(tree_sitter_java.language()))
 JAVA_FUNCTIONS = {"method_declaration", "constructor_declaration", "compact_constructor_declaration"}
 
@@ -93,9 +93,7 @@ def bare(name):
 def compare(language, tree, list_differences):
     family = {"c", "cpp"} if language in ("c", "cpp") else {language}
     paths = [path for path in sorted(tree.rglob("*")) if path.is_file() and not path.is_symlink()]
-    sources = {
-        path: code for path in paths if detect_language(path.name, code := path.read_bytes()) in family
-    }
+    sources = {path: code for path in paths if detect_language(path.name, code := path.read_bytes()) in family}
     exact = {"python": by_ast, "java": by_tree_sitter}.get(language)
     tags = None if exact else by_ctags(sources)
     expected_count = found_count = listed = keywords = seconds = 0

@@ -1,1 +1,61 @@
 """Turn published vulnerabilities into datasets of vulnerable and fixed functions."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from fixmine.errors import (
+    DatasetBusyError,
+    DatasetError,
+    FixmineError,
+    NotFoundError,
+    NoUsableInputError,
+    UsageError,
+)
+
+if TYPE_CHECKING:
+    from fixmine.layouts.exporting import ExportReport, export
+    from fixmine.pipeline.building import BuildReport, build
+    from fixmine.pipeline.demonstration import DemoReport, demo
+    from fixmine.report.showing import AdvisoryReport, CommitReport, FunctionReport, show
+    from fixmine.report.summary import Summary
+
+__version__ = "0.1.0"
+__all__ = [
+    "AdvisoryReport",
+    "BuildReport",
+    "CommitReport",
+    "DatasetBusyError",
+    "DatasetError",
+    "DemoReport",
+    "ExportReport",
+    "FixmineError",
+    "FunctionReport",
+    "NoUsableInputError",
+    "NotFoundError",
+    "Summary",
+    "UsageError",
+    "build",
+    "demo",
+    "export",
+    "show",
+]
+
+# Imported on first use, so that `fixmine --help` and the workers start quickly.
+_MODULES = {
+    "layouts.exporting": ("ExportReport", "export"),
+    "pipeline.building": ("BuildReport", "build"),
+    "pipeline.demonstration": ("DemoReport", "demo"),
+    "report.showing": ("AdvisoryReport", "CommitReport", "FunctionReport", "show"),
+    "report.summary": ("Summary",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -84,3 +84,102 @@ class Weakness(Struct, frozen=True):
     name: str
     description: str
     mitigations: str
+
+
+class Change(StrEnum):
+    MODIFIED = "modified"
+    ADDED = "added"
+    REMOVED = "removed"
+    UNCHANGED = "unchanged"
+
+
+class Role(StrEnum):
+    SOURCE = "source"
+    TEST = "test"
+    DOCS = "docs"
+    GENERATED = "generated"
+    VENDORED = "vendored"
+    DATA = "data"
+
+
+class Kind(StrEnum):
+    FIX = "fix"
+    SUPPORT = "support"
+    TEST = "test"
+    REFACTOR = "refactor"
+    UNRELATED = "unrelated"
+
+
+class Label(StrEnum):
+    VULNERABLE = "vulnerable"
+    BENIGN = "benign"
+    UNCERTAIN = "uncertain"
+
+
+class Evidence(Struct, frozen=True, gc=False):
+    """A finding about a commit, or about the file or function that it names."""
+
+    annotator: str
+    detail: str
+    path: str | None = None
+    function_id: str | None = None
+    side: str | None = None
+    variant: str | None = None
+    version: int = 1
+    value: float = 1
+
+
+class Verdict(Struct, frozen=True, gc=False):
+    label: Label | None
+    reason: str
+    kind: Kind | None = None
+    score: float | None = None
+
+
+class FileFacts(Struct, frozen=True, gc=False):
+    path: str
+    change: Change
+    role: Role
+
+
+class FunctionFacts(Struct, frozen=True, gc=False):
+    id: str
+    path: str
+    name: str
+    qualified_name: str
+    change: Change
+
+
+class AdvisoryFacts(Struct, frozen=True, gc=False):
+    id: str
+    withdrawn: bool
+    text: str
+
+
+class CommitFacts(Struct, frozen=True):
+    """What a dataset knows of a commit, without its code: all that labelling needs.
+
+    `functions` are the changed ones. `named_directly` means that a table or an argument gives the commit
+    with no advisory.
+    """
+
+    commit_id: str
+    advisories: list[AdvisoryFacts]
+    named_directly: bool
+    files: list[FileFacts]
+    functions: list[FunctionFacts]
+    evidence: list[Evidence]
+
+
+class Location(Struct, frozen=True):
+    """Where a cited revision led: to a commit, or to the reason why not."""
+
+    revision: str
+    commit_id: str | None = None
+    committed_at: str | None = None
+    skip: Skip | None = None
+
+
+def as_text(source: bytes) -> str:
+    """Valid UTF-8 is exact, and any other byte stays visible."""
+    return source.decode("utf-8", "backslashreplace")

@@ -69,10 +69,6 @@ def reasons(merged):
 def outline(items):
     """Each item as a statement's id, a citation's revision, or a skip's reason and source."""
     return [
-        (it.reason, it.source)
-        if isinstance(it, Skip)
-        else it.id
-        if isinstance(it, Statement)
-        else it.revision
+        (it.reason, it.source) if isinstance(it, Skip) else it.id if isinstance(it, Statement) else it.revision
         for it in items
     ]

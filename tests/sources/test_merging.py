@@ -69,9 +69,7 @@ def test_the_newest_statement_decides_whether_an_id_is_dead(listed_at, dead):
 def test_spellings_of_one_commit_are_one_fix():
     short = cite(FIX[:7], "v1", "v1.1", repo="https://github.com/Acme/Widget", found_by=FoundBy.TABLE)
     elsewhere = cite(FIX[:9], repo="https://example.org/fork")
-    merged = merge(
-        [Statement(CVE, "table:1", fixes=short), Statement(CVE, "osv", fixes=cite(FIX) + elsewhere)]
-    )
+    merged = merge([Statement(CVE, "table:1", fixes=short), Statement(CVE, "osv", fixes=cite(FIX) + elsewhere)])
     assert merged.fixes == elsewhere + cite(FIX, "v1", "v1.1", repo=short[0].repo, found_by=FoundBy.TABLE)
 
 
@@ -79,9 +77,7 @@ def test_the_text_of_an_alias_overrides_a_fixed_event():
     copied = Statement("PYSEC-1", "osv", (CVE,), fixes=cite(FIX, CULPRIT, found_by=FoundBy.RANGE))
     merged = merge([copied, Statement(CVE, "cve5", description=f"It was introduced by `{CULPRIT[:7]}`.")])
     assert (fixes(merged), [citation.revision for citation in merged.introduced]) == ([FIX], [CULPRIT])
-    assert [(it.reason, it.source, it.commit_id) for it in merged.skips] == [
-        ("introducing-commit", CVE, CULPRIT)
-    ]
+    assert [(it.reason, it.source, it.commit_id) for it in merged.skips] == [("introducing-commit", CVE, CULPRIT)]
 
 
 @pytest.mark.parametrize(
@@ -119,18 +115,14 @@ def test_texts_that_blame_none(text):
     assert list(blamed_ids(text.replace("GOOD", FIX))) == []
 
 
-@pytest.mark.parametrize(
-    "piece", ["introduced ", "http://", "a", " ", "\n", "abcdef1 since ", "introduced in "]
-)
+@pytest.mark.parametrize("piece", ["introduced ", "http://", "a", " ", "\n", "abcdef1 since ", "introduced in "])
 def test_hostile_text_takes_linear_time(piece):
     started = time.process_time()
     list(blamed_ids("introduced " + piece * (100_000 // len(piece))))
     assert time.process_time() - started < 2
 
 
-@pytest.mark.parametrize(
-    "repo", ["https://github.com/someone/nixpkgs", "https://gitee.com/src-openeuler/zlib"]
-)
+@pytest.mark.parametrize("repo", ["https://github.com/someone/nixpkgs", "https://gitee.com/src-openeuler/zlib"])
 def test_packaging_is_a_fix_only_when_nothing_else_is(repo):
     beside = advisory(osv(references=links(link(OTHER, repo), link(FIX))))
     assert (fixes(beside), reasons(beside)) == ([FIX], ["packaging-commit"])

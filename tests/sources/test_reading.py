@@ -207,9 +207,7 @@ def test_a_commit_url_is_a_source():
     url = link(FIX, "http://me:s3cret@127.0.0.1:8123/a/b")
     check_source(url)
     assert list(read_source(url)) == [Citation("http://127.0.0.1:8123/a/b", FIX, FoundBy.ARGUMENT)]
-    assert outline(read_source("https://me:s3cret@example.org/a")) == [
-        ("not-a-commit-url", "https://example.org/a")
-    ]
+    assert outline(read_source("https://me:s3cret@example.org/a")) == [("not-a-commit-url", "https://example.org/a")]
 
 
 @pytest.mark.parametrize(

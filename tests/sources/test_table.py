@@ -89,10 +89,7 @@ def test_several_commits_in_a_cell(read):
 @pytest.mark.parametrize(
     ("row", "reason"),
     [
-        *(
-            (f"{REPO},{it}", "bad-revision")
-            for it in ("", "--all", "HEAD", "v1~2", "v1^{}", "a..b", ":/x", "a@{1}")
-        ),
+        *((f"{REPO},{it}", "bad-revision") for it in ("", "--all", "HEAD", "v1~2", "v1^{}", "a..b", ":/x", "a@{1}")),
         *((f"{REPO},{it}", "mangled-commit") for it in ("1.23457E+11", '"1,23E+56"', "1E+07")),
         *((f"{it},{FIX}", "bad-repository") for it in ("", "--upload-pack=x", "ext::sh -c x", "a\x01b")),
         (f"ftp://me:s3cret@example.org/a,{FIX}", "bad-repository"),

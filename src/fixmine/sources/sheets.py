@@ -46,8 +46,7 @@ def rows(lines: Sequence[str], header: Header) -> Iterator[tuple[int, dict[str, 
             return
         if cells is None:
             detail = (
-                f"A cell is longer than {csv.field_size_limit():,} characters, "
-                f"or the line than {limits.LINE_LENGTH:,}."
+                f"A cell is longer than {csv.field_size_limit():,} characters, or the line than {limits.LINE_LENGTH:,}."
             )
             yield start + 1, UnusableError("too-large", detail)
         elif any(cells) and [cell.lower() for cell in cells] != header.columns:

@@ -26,9 +26,7 @@ def find_header(lines: Sequence[str]) -> sheets.Header | None:
     return sheets.find_header(lines, {"repo", "commit"}) or sheets.find_header(lines, {"commit"})
 
 
-def read_table(
-    lines: Sequence[str], header: sheets.Header, place: Place
-) -> Iterator[Statement | Citation | Skip]:
+def read_table(lines: Sequence[str], header: sheets.Header, place: Place) -> Iterator[Statement | Citation | Skip]:
     for column in _COLUMNS:
         if header.columns.count(column) > 1:
             raise UnusableError("bad-table", f"The header has more than one `{column}` column.")
@@ -51,9 +49,7 @@ def read_table(
                 yield citation
                 continue
             for identifier in ids or [_made_up_id(citation)]:
-                statement = Statement(
-                    identifier, origin, description=description, cwes=cwes, fixes=(citation,)
-                )
+                statement = Statement(identifier, origin, description=description, cwes=cwes, fixes=(citation,))
                 statements.setdefault(identifier, []).append(statement)
     yield from map(union, statements.values())
 
@@ -62,9 +58,7 @@ def _value(cell: str) -> str:
     return "" if cell.lower() in _PLACEHOLDERS else cell
 
 
-def _citations(
-    repo_cell: str, commit_cell: str, read_repo: Callable[[str], str], trusted: bool
-) -> list[Citation]:
+def _citations(repo_cell: str, commit_cell: str, read_repo: Callable[[str], str], trusted: bool) -> list[Citation]:
     if not commit_cell:
         raise UnusableError("bad-revision", "The row's `commit` cell is empty.")
     repo = read_repo(repo_cell) if repo_cell else ""

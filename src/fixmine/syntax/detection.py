@@ -14,9 +14,7 @@ _CPP = re.compile(
     rb"|class[ \t]++\w[\w \t]*+(?:[:;]|\s*+\{)|(?:public|private|protected)[ \t]*+:|virtual[ \t][^\n(]{0,80}+\("
     rb"|\#[ \t]*+include[ \t]*+<\w++>|\w[\w \t*&<>]{0,80}+::[\w~][^\n]{0,200}[;{)]\r?\n)"
 )
-_CPLUSPLUS_ONLY = re.compile(
-    rb"\#[ \t]*+if[^\n!n]{0,40}(?:defined[ (]*)?__cplusplus\b(?:[^#]++|\#(?![ \t]*+e[ln]))*+"
-)
+_CPLUSPLUS_ONLY = re.compile(rb"\#[ \t]*+if[^\n!n]{0,40}(?:defined[ (]*)?__cplusplus\b(?:[^#]++|\#(?![ \t]*+e[ln]))*+")
 
 
 def detect_language(path: str, code: bytes) -> str | None:
@@ -32,11 +30,7 @@ def detect_language(path: str, code: bytes) -> str | None:
         return language
     if shebang := _SHEBANG.match(code):
         return _BY_INTERPRETER[shebang[1]]
-    return (
-        "php"
-        if code.startswith(b"<?php") and suffix in ("inc", "module", "install", "theme", "ctp")
-        else None
-    )
+    return "php" if code.startswith(b"<?php") and suffix in ("inc", "module", "install", "theme", "ctp") else None
 
 
 def _is_cpp(header: bytes) -> bool:

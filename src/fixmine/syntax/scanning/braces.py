@@ -49,9 +49,7 @@ class BraceOutline(Struct, frozen=True):
     def tokens(self, function: Function) -> Sequence[bytes]:
         matches = self.scanner.token.finditer(self.simplified, function.start, function.end)
         tokens = (self.code[match.start() : match.end()] for match in matches if not match["comment"])
-        return [
-            b" ".join(token.split()) if token[0] == _HASH else token.replace(b"\r", b"") for token in tokens
-        ]
+        return [b" ".join(token.split()) if token[0] == _HASH else token.replace(b"\r", b"") for token in tokens]
 
 
 class BraceScanner:
@@ -67,9 +65,7 @@ class BraceScanner:
         self.comment_or_directive = pattern(b"|".join([comment, *directives]))
         self.literal = pattern(comment, b"|", quoted)
         self.token = pattern(
-            b"|".join(
-                [b"(?P<comment>%b)" % comment, quoted, *directives, rb"[\w$\x80-\xff]++", _OPERATORS, rb"\S"]
-            )
+            b"|".join([b"(?P<comment>%b)" % comment, quoted, *directives, rb"[\w$\x80-\xff]++", _OPERATORS, rb"\S"])
         )
         self.handler = pattern(gap, rb"catch\s*+", parenthesised(rb"[^()]++", depth=2), gap, rb"(?=\{)")
 
@@ -99,12 +95,7 @@ class _Scan:
         while position < limit:
             key = code[position : position + _KEY_BYTES]
             known = earlier.get(key)
-            if (
-                known
-                and position
-                and known.scope == scopes[-1]
-                and code.startswith(known.text, position, limit)
-            ):
+            if known and position and known.scope == scopes[-1] and code.startswith(known.text, position, limit):
                 functions.append(_moved(known.function, position - known.offset))
                 self.known[key] = known
                 position = functions[-1].end
@@ -112,9 +103,7 @@ class _Scan:
             found, self.self_contained = len(functions), True
             end = self._step(position, limit, scopes)
             if len(functions) > found and self.self_contained and position and end + LOOKAHEAD <= limit:
-                self.known[key] = _Known(
-                    code[position : end + LOOKAHEAD], scopes[-1], position, functions[-1]
-                )
+                self.known[key] = _Known(code[position : end + LOOKAHEAD], scopes[-1], position, functions[-1])
             position = end
 
     def _step(self, position: int, limit: int, scopes: list[Scope]) -> int:
@@ -161,20 +150,14 @@ class _Scan:
             if brace >= limit or code[brace] != OPEN:
                 return brace
             header = self._read_header(start, brace, scope)
-        if (
-            statements
-            and self.scanner.dialect.preprocessed
-            and (start == brace or code.find(b"#", start, brace) > 0)
-        ):
+        if statements and self.scanner.dialect.preprocessed and (start == brace or code.find(b"#", start, brace) > 0):
             gap, start, header = self._old_style(statements, scope, header) or (gap, start, header)
 
         if header.opens is Opens.NOTHING:
             return brace + 1
         if header.opens is Opens.SCOPE:
             if len(scopes) > limits.CODE_NESTING:
-                raise UnusableError(
-                    "too-deep", f"Its scopes nest deeper than the limit of {limits.CODE_NESTING}."
-                )
+                raise UnusableError("too-deep", f"Its scopes nest deeper than the limit of {limits.CODE_NESTING}.")
             if not self._repeated_in_next_arm(brace, b"{"):
                 scopes.append(header.scope)
             return brace + 1
@@ -262,9 +245,7 @@ class _Scan:
         self.self_contained = False
         self.broken += end is None
         if self.broken > limits.UNCLOSED_BRACES:
-            raise UnusableError(
-                "unparsable", f"More than {limits.UNCLOSED_BRACES} of its braces never close."
-            )
+            raise UnusableError("unparsable", f"More than {limits.UNCLOSED_BRACES} of its braces never close.")
         return end_by_layout(self.code, start, brace, limit) or end
 
     def _statement_end(self, start: int, position: int, limit: int) -> int | None:
@@ -287,9 +268,7 @@ class _Scan:
 
     def _repeated_in_next_arm(self, position: int, brace: bytes) -> bool:
         """Whether the next arm of an `#if` opens or closes the same scope, which must count only once."""
-        other = (
-            preprocessor.else_after(self.code, position + 1) if self.scanner.dialect.preprocessed else None
-        )
+        other = preprocessor.else_after(self.code, position + 1) if self.scanner.dialect.preprocessed else None
         if other is None:
             return False
         self._check_time()

@@ -7,9 +7,7 @@ from fixmine.syntax.scanning.patterns import pattern, repeat
 
 LINE_COMMENT = rb"//" + repeat(rb"[^\n\\]++", rb"\\\r?.?")
 COMMENT = BLOCK_COMMENT + b"|" + LINE_COMMENT
-DIRECTIVE = rb"\#" + repeat(
-    rb"""[^\n\\/"'<]++""", rb"\\\r?.?", rb"<[\w./*-]*+>", COMMENT, STRING, CHARACTER, rb"[/'<]"
-)
+DIRECTIVE = rb"\#" + repeat(rb"""[^\n\\/"'<]++""", rb"\\\r?.?", rb"<[\w./*-]*+>", COMMENT, STRING, CHARACTER, rb"[/'<]")
 NEVER = rb"\#[ \t]*+if[ \t(]++0\b[ \t)]*+(?=[\r\n/])"
 
 _KEYWORD = re.compile(rb"\#[ \t]*+(if|el|endif)?")

@@ -76,9 +76,7 @@ def _after_stray_macros(tokens: list[_Token], flat: bytes) -> int:
     first = 0
     for index, token in enumerate(tokens[:-1]):
         called = token.arguments is not None
-        if token.scopes or not (
-            words.looks_like_macro(token.text) or (called and token.text not in words.NOT_NAMES)
-        ):
+        if token.scopes or not (words.looks_like_macro(token.text) or (called and token.text not in words.NOT_NAMES)):
             break
         line_breaks = flat.count(b"\n", token.end, tokens[index + 1].start)
         following = tokens[index + 1]
@@ -87,26 +85,20 @@ def _after_stray_macros(tokens: list[_Token], flat: bytes) -> int:
         if called and not words.looks_like_macro(token.text) and _declares_parameters(token):
             break
         may_be_return_type = following.arguments is not None and not words.is_upper_case(following.text)
-        if words.stands_alone(token.text) or (line_breaks > 1 and (called or not may_be_return_type)):
+        if (
+            words.stands_alone(token.text)
+            or (line_breaks > 1 and (called or not may_be_return_type))
+            or (called and not may_be_return_type and not words.qualifies_a_function(token.text))
+        ):
             first = index + 1
-        elif called and not may_be_return_type and not words.qualifies_a_function(token.text):
-            first = index + 1
-    return (
-        first
-        if any(token.arguments is not None or token.text not in _TRAILERS for token in tokens[first:])
-        else 0
-    )
+    return first if any(token.arguments is not None or token.text not in _TRAILERS for token in tokens[first:]) else 0
 
 
 _TRAILERS = (b"const", b"override", b"final", b"noexcept", b"try")
 
 
 def _lambda(tokens: list[_Token], equals: int) -> Header:
-    if (
-        equals
-        and tokens[equals - 1].is_name
-        and [token.text for token in tokens[equals + 1 : equals + 2]] == [b"[]"]
-    ):
+    if equals and tokens[equals - 1].is_name and [token.text for token in tokens[equals + 1 : equals + 2]] == [b"[]"]:
         name = as_name(tokens[equals - 1].text)
         return Header(Opens.LAMBDA, name, name, tokens[0].start)
     return DATA
@@ -118,11 +110,7 @@ def _scope(tokens: list[_Token], texts: list[bytes], outer: Scope) -> Header | N
     ):
         return Header(Opens.SCOPE, scope=outer)
     head = tokens[: texts.index(b":")] if b":" in texts else tokens
-    keys = [
-        index
-        for index, token in enumerate(head)
-        if token.text in words.CLASS_KEYS or token.text == b"namespace"
-    ]
+    keys = [index for index, token in enumerate(head) if token.text in words.CLASS_KEYS or token.text == b"namespace"]
     if not keys or any(_is_declarator(token) for token in head[: keys[0]]):
         return None
     kind, rest = texts[keys[0]], head[keys[0] + 1 :]
@@ -151,28 +139,17 @@ def _function(tokens: list[_Token], texts: list[bytes], text: bytes, scope: Scop
         return DATA
     index, declarator = found
     last = tokens[-1]
-    initialises = (
-        b":" in texts[index:] and last.is_name and last.arguments is None and texts[-2] in (b":", b",", b"::")
-    )
-    if initialises or (
-        last.text == b"requires" and (last.arguments is None or texts[-2] in (b"requires", b"&", b"|"))
-    ):
+    initialises = b":" in texts[index:] and last.is_name and last.arguments is None and texts[-2] in (b":", b",", b"::")
+    if initialises or (last.text == b"requires" and (last.arguments is None or texts[-2] in (b"requires", b"&", b"|"))):
         return Header(Opens.HEADER_PART)
     name, qualified_name, is_test = as_name(declarator.text), _qualified(declarator), False
-    if (
-        words.is_upper_case(declarator.text)
-        and not declarator.scopes
-        and name != scope.name
-        and texts[-1] != b";"
-    ):
+    if words.is_upper_case(declarator.text) and not declarator.scopes and name != scope.name and texts[-1] != b";":
         typeless = all(text in words.SPECIFIERS for text in texts[:index])
         if declarator.arguments and (typeless or not _declares_parameters(declarator)):
             qualified_name = _macro_call(declarator, text)
             is_test = words.defines_a_test(declarator.text) is not None
     is_test |= name == "LLVMFuzzerTestOneInput"
-    return Header(
-        Opens.FUNCTION, name, qualified_name, tokens[0].start, is_test, has_handlers=b"try" in texts[index:]
-    )
+    return Header(Opens.FUNCTION, name, qualified_name, tokens[0].start, is_test, has_handlers=b"try" in texts[index:])
 
 
 def _declarator(tokens: list[_Token], text: bytes, depth: int) -> tuple[int, _Token] | None:
@@ -186,12 +163,7 @@ def _declarator(tokens: list[_Token], text: bytes, depth: int) -> tuple[int, _To
         inside = text[token.start + 1 : token.end - 1] if token.text == b"()" else token.arguments
         if inside is None:
             continue
-        if (
-            after
-            and after.text in (b"()", b"[]")
-            and depth
-            and (nested := _nested(token, inside, text, depth))
-        ):
+        if after and after.text in (b"()", b"[]") and depth and (nested := _nested(token, inside, text, depth)):
             return index, nested
         if not token.is_name or token.text in words.NOT_NAMES:
             continue
@@ -233,11 +205,7 @@ def _wraps_parameters(token: _Token, before: _Token) -> bool:
 
 
 def _is_declarator(token: _Token) -> bool:
-    return (
-        token.text not in words.NOT_NAMES
-        and not words.looks_like_macro(token.text)
-        and _declares_parameters(token)
-    )
+    return token.text not in words.NOT_NAMES and not words.looks_like_macro(token.text) and _declares_parameters(token)
 
 
 def _declares_parameters(token: _Token) -> bool:

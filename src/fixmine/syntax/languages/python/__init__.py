@@ -36,9 +36,7 @@ _STATEMENT = pattern(
 )  # fmt: skip
 _SIGNATURE_END = re.compile(rb"\)\s*+(?:->[^:]*+)?:|:(?=[ \t]*+\r?\n)")
 _COMMENT = re.compile(lexemes.COMMENT)
-_TEST_DECORATOR = re.compile(
-    rb"@(?:pytest\.(?:mark\.|fixture|parametrize)|unittest\.|(?:mock\.)?patch[.(]['\"o])"
-)
+_TEST_DECORATOR = re.compile(rb"@(?:pytest\.(?:mark\.|fixture|parametrize)|unittest\.|(?:mock\.)?patch[.(]['\"o])")
 _TEST_CLASS = re.compile(rb"\([^)]{0,500}TestCase\b")
 _MODULE_HEADER = re.compile(rb"\#(?:!|.{0,20}coding[:=])")
 
@@ -70,9 +68,7 @@ def _parse(code: bytes, _: Outline | None = None) -> PythonOutline:
         while classes[-1].indent >= indent:
             classes.pop()
         outer, first = classes[-1], first_decorator or statement
-        end, following = _extent(
-            code, statement, None if kind in ("class", "decorator", "compound") else indent
-        )
+        end, following = _extent(code, statement, None if kind in ("class", "decorator", "compound") else indent)
         if kind in ("def", "lambda"):
             name = as_name(statement[kind])
             signature = _SIGNATURE_END.search(code, start, end) if kind == "def" else None
@@ -81,14 +77,10 @@ def _parse(code: bytes, _: Outline | None = None) -> PythonOutline:
             is_test = outer.is_test or (top < start and _TEST_DECORATOR.search(code, top, start) is not None)
             while code[end - 1] in b" \t\r\n":
                 end -= 1
-            functions.append(
-                Function(name, outer.prefix + name, top, body, end, _comment(code, first), is_test)
-            )
+            functions.append(Function(name, outer.prefix + name, top, body, end, _comment(code, first), is_test))
         elif kind == "class":
             if len(classes) > limits.CODE_NESTING:
-                raise UnusableError(
-                    "too-deep", f"Its scopes nest deeper than the limit of {limits.CODE_NESTING}."
-                )
+                raise UnusableError("too-deep", f"Its scopes nest deeper than the limit of {limits.CODE_NESTING}.")
             is_test = outer.is_test or _TEST_CLASS.match(code, statement.end(), end) is not None
             classes.append(_Class(indent, f"{outer.prefix}{as_name(statement[kind])}.", is_test))
         first_decorator = first if kind == "decorator" else None
@@ -96,9 +88,7 @@ def _parse(code: bytes, _: Outline | None = None) -> PythonOutline:
     return PythonOutline(code, functions)
 
 
-def _extent(
-    code: bytes, statement: re.Match[bytes], indent: int | None
-) -> tuple[int, re.Match[bytes] | None]:
+def _extent(code: bytes, statement: re.Match[bytes], indent: int | None) -> tuple[int, re.Match[bytes] | None]:
     """Where a logical line ends, with the block below it if `indent` is given; and the next statement."""
     counted = statement.end("indent")
     brackets = 0
@@ -113,9 +103,7 @@ def _extent(
         if following is None:
             return end, None
         if indent is None or lexemes.width(following["indent"]) <= indent:
-            if following.lastgroup in ("def", "class") or (
-                following.lastgroup == "decorator" and indent is not None
-            ):
+            if following.lastgroup in ("def", "class") or (following.lastgroup == "decorator" and indent is not None):
                 return end, following  # no bracket can be open here, so an unclosed one costs nothing
             brackets += lexemes.open_brackets(code[counted:end])
             counted = end

@@ -16,7 +16,8 @@ STRING = _string(b'"') + b"|" + _string(b"'")
 LITERAL = pattern(COMMENT, b"|", STRING)
 
 _TOKEN = pattern(
-    COMMENT, rb"|(?:[rRbBuUfFtT]{1,2})?(?:", STRING, rb")|[\w\x80-\xff]++|\n|\*\*=?|//=?|<<=?|>>=?|->|[-+*/%&|^<>=!:@]=|[^\s\\]"
+    COMMENT, rb"|(?:[rRbBuUfFtT]{1,2})?(?:", STRING, rb")",
+    rb"|[\w\x80-\xff]++|\n|\*\*=?|//=?|<<=?|>>=?|->|[-+*/%&|^<>=!:@]=|[^\s\\]"
 )  # fmt: skip
 _STRING_PARTS = re.compile(rb"""([a-zA-Z]{0,2})('''|\"""|'|")(.*)\2""", re.DOTALL)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
@@ -38,9 +39,7 @@ def width(indent: bytes) -> int:
 
 
 def line_depths(code: bytes) -> list[int | None]:
-    bare = LITERAL.sub(
-        lambda match: b"" if match[0][0] == 35 else b"_" + b"\\\n" * match[0].count(b"\n") + b"_", code
-    )
+    bare = LITERAL.sub(lambda match: b"" if match[0][0] == 35 else b"_" + b"\\\n" * match[0].count(b"\n") + b"_", code)
     depths: list[int | None] = []
     indents: list[int] = []
     brackets, continued = 0, False

@@ -1,0 +1,3 @@
+from fixmine.cli.app import main
+
+main()

@@ -1,0 +1,64 @@
+"""The functions on both sides of a changed file."""
+
+from collections import Counter
+
+from fixmine import limits
+from fixmine.changes.model import FileChange, FileVersion, FunctionVersion
+from fixmine.errors import UnusableError
+from fixmine.syntax.languages import load
+from fixmine.syntax.outline import Outline, indent_start
+
+_REMEMBERED_BYTES = 16 * limits.MIB
+_MINIFIED_BYTES, _MINIFIED_LINE = 5_000, 500
+
+
+class Parser:
+    """Remembers the last outline of each path, since neighbouring versions share nearly all their functions."""
+
+    def __init__(self) -> None:
+        self._latest: dict[tuple[str, str], Outline] = {}
+        self._bytes = 0
+
+    def both_sides(self, file: FileChange) -> tuple[list[FunctionVersion], list[FunctionVersion]]:
+        assert file.language
+        if file.language == "javascript" and any(is_minified(side) for side in (file.before, file.after)):
+            raise UnusableError("minified", "It is minified, so its functions are not extracted.")
+        return self._functions(file.before, file.path, file.language), self._functions(
+            file.after, file.path, file.language
+        )
+
+    def _functions(self, file: FileVersion | None, key_path: str, language: str) -> list[FunctionVersion]:
+        if file is None or file.code is None:
+            return []
+        code = file.code
+        outline = self._outline((key_path, language), code)
+        ordinals: Counter[str] = Counter()
+        versions = []
+        line, counted = 1, 0
+        for function in outline.functions:
+            offset = indent_start(code, function.start)
+            if offset and code[offset - 1] != 10:
+                offset = function.start
+            text = code[offset : function.end]
+            start_line = line + code.count(b"\n", counted, offset)
+            line, counted = start_line + text.count(b"\n"), function.end
+            ordinal = ordinals[function.qualified_name] = ordinals.get(function.qualified_name, 0) + 1
+            versions.append(
+                FunctionVersion(file.path, language, ordinal, outline, function, offset, text, start_line, line)
+            )
+        return versions
+
+    def _outline(self, key: tuple[str, str], code: bytes) -> Outline:
+        like = self._latest.pop(key, None)
+        self._bytes -= len(like.code) if like else 0
+        outline = like if like and like.code == code else load(key[1]).parse(code, like)
+        self._latest[key] = outline
+        self._bytes += len(code)
+        while self._bytes > _REMEMBERED_BYTES and len(self._latest) > 1:
+            self._bytes -= len(self._latest.pop(next(iter(self._latest))).code)
+        return outline
+
+
+def is_minified(file: FileVersion | None) -> bool:
+    code = (file and file.code) or b""
+    return len(code) > _MINIFIED_BYTES and len(code) > _MINIFIED_LINE * code.count(b"\n")

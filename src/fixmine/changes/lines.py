@@ -1,0 +1,55 @@
+"""The lines that an edit of a function removes and adds, leaving out those that differ only in layout."""
+
+from fixmine.changes.model import FunctionVersion, Lines
+from fixmine.git.diffs import changed_ranges
+from fixmine.syntax.languages import load
+
+_BLANKS = b" \t\r\f\v"
+_VISIBLE = bytes.maketrans(b" \t\f\v", b"\x01\x02\x03\x04")
+
+
+def changed_lines(before: FunctionVersion, after: FunctionVersion) -> Lines:
+    lines = _compare(before, after, _without_layout(before), _without_layout(after))
+    if not lines.removed and not lines.added and before.tokens != after.tokens:
+        # White space alone changed the meaning, as between `a - -b` and `a--b`.
+        old, new = (version.code.replace(b"\r\n", b"\n").replace(b"\n", b"$\n") for version in (before, after))
+        lines = _compare(before, after, old, new, rewrapping_counts=True)
+    return lines
+
+
+def all_lines(version: FunctionVersion) -> range:
+    return range(version.start_line, version.end_line + 1)
+
+
+def _compare(
+    before: FunctionVersion, after: FunctionVersion, old: bytes, new: bytes, rewrapping_counts: bool = False
+) -> Lines:
+    old_lines, new_lines = old.split(b"\n"), new.split(b"\n")
+    removed: list[int] = []
+    added: list[int] = []
+    inserted_after = []
+    for taken, given in changed_ranges(old + b"\n", new + b"\n"):
+        same = b"".join(old_lines[taken.start : taken.stop]) == b"".join(new_lines[given.start : given.stop])
+        if same and not rewrapping_counts:
+            continue
+        gone = [before.start_line + index for index in taken if old_lines[index]]
+        removed += gone
+        added += [after.start_line + index for index in given if new_lines[index]]
+        if not gone:
+            inserted_after.append(before.start_line + taken.start - 1)
+    return Lines(removed, added, inserted_after)
+
+
+def _without_layout(version: FunctionVersion) -> bytes:
+    """The same lines, with only the white space that has a meaning."""
+    code = bytearray(version.code)
+    for literal in version.literals:
+        if not literal.is_comment:
+            start, end = literal.start - version.offset, literal.end - version.offset
+            code[start:end] = code[start:end].translate(_VISIBLE)
+    bare = bytes(code.translate(None, _BLANKS))
+    line_depths = load(version.language).line_depths
+    if line_depths is None:
+        return bare
+    lines = zip(line_depths(version.code), bare.split(b"\n"), strict=True)
+    return b"\n".join([line if depth is None else b"%d %b" % (depth, line) for depth, line in lines])

@@ -1,0 +1,80 @@
+"""A commit as annotators and the store see it. These records hold outlines, so they stay in one process."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from fixmine.git.objects import CommitHeader
+from fixmine.records import Change, Skip
+from fixmine.syntax.outline import Function, Literal, Outline
+
+
+class FileVersion(Struct, frozen=True, gc=False):
+    """`code` is None where `FileChange.omitted` says why."""
+
+    path: str
+    blob_id: str
+    code: bytes | None
+
+
+class FileChange(Struct, frozen=True, gc=False):
+    path: str
+    change: Change
+    before: FileVersion | None
+    after: FileVersion | None
+    language: str | None
+    diff: bytes | None
+    omitted: str | None
+
+
+class FunctionVersion(Struct, gc=False):
+    """`code` begins at `offset` in its file: at the first token, or at its indentation if it starts a line."""
+
+    path: str
+    language: str
+    ordinal: int
+    outline: Outline
+    function: Function
+    offset: int
+    code: bytes
+    start_line: int
+    end_line: int
+    _literals: Sequence[Literal] | None = None
+
+    @property
+    def literals(self) -> Sequence[Literal]:
+        if self._literals is None:
+            self._literals = self.outline.literals(self.function)
+        return self._literals
+
+    @property
+    def tokens(self) -> list[bytes]:
+        return list(self.outline.tokens(self.function))
+
+
+class Lines(Struct, frozen=True, gc=False):
+    """Line numbers of the file. `inserted_after` has the lines before the commit that new lines follow."""
+
+    removed: Sequence[int] = ()
+    added: Sequence[int] = ()
+    inserted_after: Sequence[int] = ()
+
+
+class FunctionChange(Struct, frozen=True, gc=False):
+    """`file` is the path of its FileChange; `subject` is `before`, or `after` for an added function."""
+
+    id: str
+    file: str
+    change: Change
+    subject: FunctionVersion
+    before: FunctionVersion | None
+    after: FunctionVersion | None
+    lines: Lines
+
+
+class CommitChanges(Struct, frozen=True):
+    header: CommitHeader
+    files: list[FileChange]
+    changed: list[FunctionChange]
+    unchanged: list[FunctionChange]
+    skips: list[Skip]

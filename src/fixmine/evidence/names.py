@@ -1,0 +1,16 @@
+"""The annotators' names, as the `evidence` view shows them."""
+
+# From a commit's code, when it is extracted.
+FILE_ROLE = "file-role"
+TEST_CODE = "test-code"
+NO_BEHAVIOUR = "no-behaviour"
+VERSION_BUMP = "version-bump"
+RELEASE = "release"
+UNREAD_CODE = "unread-code"
+
+# From stored facts, whenever a commit is labelled.
+UNCITED = "uncited"
+ONEFUNC = "onefunc"
+NVDCHECK = "nvdcheck"
+SOLE_EDIT = "sole-edit"
+DERIVED = (UNCITED, ONEFUNC, NVDCHECK, SOLE_EDIT)

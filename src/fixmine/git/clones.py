@@ -1,0 +1,168 @@
+"""A repository's objects on this machine, and getting what they lack.
+
+Only clones that carry fixmine's mark are ever written to. What a user's clone lacks goes into a separate
+repository, and the two are read as one.
+"""
+
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from fixmine import limits
+from fixmine.errors import UnusableError
+from fixmine.git import places
+from fixmine.git.network import NotServedError, run_git
+from fixmine.git.objects import CommitHeader, MissingObjectError, Objects
+from fixmine.records import Location, Skip
+
+_MARK = "made-by-fixmine"
+_BRANCHES = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+_REVIEWS = ("+refs/pull/*/head:refs/pull/*/head", "+refs/merge-requests/*/head:refs/merge-requests/*/head")
+_SHALLOW = "--depth=2"
+
+
+class Clone:
+    """`repo` is a URL or the absolute path of a local repository, which is never fetched into."""
+
+    def __init__(self, repo: str, clones: Path, offline: bool) -> None:
+        self._repo = repo
+        self._clones = clones
+        self._is_local = os.path.isabs(repo)  # noqa: PTH117 - a URL is no Path
+        self._offline = offline or self._is_local
+        self._failure: UnusableError | None = None
+        self._objects: Objects | None = None
+
+    @property
+    def objects(self) -> Objects:
+        if self._objects is None:
+            self._objects = self._open()
+        return self._objects
+
+    def locate(self, revisions: Iterable[str]) -> list[Location]:
+        """Find each revision's commit and its parent, cloning and fetching if need be."""
+        found: dict[str, CommitHeader | UnusableError] = {}
+        missing = list(revisions)
+        try:
+            for _ in self._ways_to_get(missing):
+                found |= {revision: self._find(revision) for revision in missing}
+                missing[:] = [revision for revision in missing if isinstance(found[revision], MissingObjectError)]
+                if not missing:
+                    break
+        except UnusableError as error:
+            found |= dict.fromkeys(missing, error)
+        except OSError as error:
+            found |= dict.fromkeys(missing, UnusableError("fetch-failed", f"The clones folder failed: {error}"))
+        return [
+            Location(revision, skip=Skip(result.reason, result.detail))
+            if isinstance(result, UnusableError)
+            else Location(revision, result.id, result.committed_at)
+            for revision, result in found.items()
+        ]
+
+    def fetch_files_of(self, commit_id: str) -> bool:
+        """Try to get the trees and blobs that a partial or damaged clone lacks."""
+        if self._offline or self._failure:
+            return False
+        try:
+            self._fetch_commit(commit_id, self._supplement())
+        except UnusableError as error:
+            self._failure = error
+        except OSError:
+            return False
+        return self._failure is None
+
+    def _find(self, revision: str) -> CommitHeader | UnusableError:
+        objects = self.objects
+        try:
+            commit = objects.commit(objects.resolve(revision))
+            objects.parent(commit)
+        except UnusableError as error:
+            return error
+        return commit
+
+    def _ways_to_get(self, missing: list[str]) -> Iterator[None]:
+        """Pause after each step, from the cheapest to the dearest; the caller keeps `missing` up to date."""
+        if self._offline:
+            yield
+            return
+        main = places.find_clone(self._clones, self._repo)
+        is_fresh = main is None and (main := self._clone()) is not None
+        if main or places.supplement_place(self._clones, self._repo).exists():
+            yield
+        own = main if main and (main / _MARK).exists() and not main.is_symlink() else self._supplement()
+        if own == main and not is_fresh:
+            self._fetch(own, *_BRANCHES)
+            yield
+        not_served = False
+        for commit_id in [revision for revision in missing if len(revision) == 40 and revision.isalnum()]:
+            try:
+                self._fetch_commit(commit_id, own)
+            except NotServedError:
+                not_served = True
+        yield
+        if own != main:
+            self._fetch(own, *_BRANCHES, whole=True)
+            yield
+        if not_served or any(len(revision) < 40 for revision in missing):
+            self._fetch(own, *_REVIEWS, whole=True)
+            yield
+
+    def _open(self) -> Objects:
+        if self._is_local:
+            if not Path(self._repo).exists():
+                raise UnusableError("no-clone", "There is no repository at this path.")
+            return Objects([Path(self._repo)])
+        candidates = (
+            places.find_clone(self._clones, self._repo),
+            places.supplement_place(self._clones, self._repo),
+        )
+        if paths := [path for path in candidates if path and path.exists()]:
+            return Objects(paths)
+        raise UnusableError("no-clone", "It is not in the clones folder, and the build is offline.")
+
+    def _clone(self) -> Path | None:
+        place = places.free_place(self._clones, self._repo)
+        if place:
+            with self._made_whole(place) as partial:
+                run_git("clone", "--bare", "--quiet", "--template=", "--", self._repo, partial)
+        return place
+
+    def _supplement(self) -> Path:
+        place = places.supplement_place(self._clones, self._repo)
+        if not place.exists():
+            with self._made_whole(place) as partial:
+                run_git("init", "--bare", "--quiet", "--template=", partial)
+        return place
+
+    @contextmanager
+    def _made_whole(self, place: Path) -> Iterator[Path]:
+        """A repository appears at its place complete and marked, or not at all."""
+        scratch = places.scratch_folder(self._clones)
+        scratch.mkdir(parents=True, exist_ok=True)
+        for left_by_a_kill in scratch.iterdir():
+            with suppress(FileNotFoundError):
+                if time.time() - left_by_a_kill.stat().st_mtime > 6 * limits.GIT_SECONDS:
+                    shutil.rmtree(left_by_a_kill, ignore_errors=True)
+        with tempfile.TemporaryDirectory(dir=scratch) as folder:
+            partial = Path(folder, "clone")
+            yield partial
+            (partial / _MARK).touch()
+            place.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                partial.rename(place)
+            except OSError:
+                if not places.is_repository(place):  # else another build was quicker
+                    raise
+
+    def _fetch_commit(self, commit_id: str, own: Path) -> None:
+        is_supplement = own == places.supplement_place(self._clones, self._repo)
+        self._fetch(own, f"+{commit_id}:refs/fixmine/{commit_id}", shallow=is_supplement)
+
+    def _fetch(self, own: Path, *refs: str, shallow: bool = False, whole: bool = False) -> None:
+        depth = [_SHALLOW] if shallow else ["--unshallow"] if whole and (own / "shallow").exists() else []
+        self._objects = None
+        run_git("--git-dir", own, "fetch", "--quiet", "--no-tags", *depth, "--", self._repo, *refs)

@@ -1,0 +1,144 @@
+"""Reading commits and blobs straight from object stores. Nothing here writes, or runs a program."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pygit2
+from msgspec import Struct
+from pygit2.enums import ObjectType, Option, RepositoryOpenFlag
+
+from fixmine import limits
+from fixmine.errors import UnusableError
+from fixmine.records import as_text
+
+Blob = pygit2.Blob
+
+_COMMIT = re.compile(rb"tree ([0-9a-f]{40})\n(?:parent ([0-9a-f]{40})\n)?")
+_COMMIT_TIME = re.compile(rb"\ncommitter [^\n]*> (\d{1,11}) ")
+_ENCODING = re.compile(rb"\nencoding ([\w.:-]+)")
+_HEX_ID = re.compile(r"[0-9a-fA-F]{4,40}")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_UNREADABLE = (KeyError, OSError, ValueError, pygit2.GitError)
+
+
+class MissingObjectError(UnusableError):
+    """The clone lacks something that its remote may have."""
+
+
+class CommitHeader(Struct, frozen=True):
+    id: str
+    tree_id: str
+    parent_id: str | None
+    message: str
+    committed_at: str | None
+
+
+def tune_for_reading() -> None:
+    """Set libgit2's options, which hold for the whole process."""
+    # Hashing each object again costs as much as unpacking it, and zlib's checksum already finds damage.
+    pygit2.option(Option.ENABLE_STRICT_HASH_VERIFICATION, False)
+    # The check guards against running a stranger's configuration, and none is ever run.
+    pygit2.option(Option.SET_OWNER_VALIDATION, False)
+    extensions = ["partialclone", "refstorage", "relativeworktrees", "preciousobjects"]
+    pygit2.option(Option.SET_EXTENSIONS, extensions, len(extensions))
+    pygit2.option(Option.SET_CACHE_MAX_SIZE, 32 * limits.MIB)
+    pygit2.option(Option.SET_MWINDOW_SIZE, 16 * limits.MIB)
+    pygit2.option(Option.SET_MWINDOW_MAPPED_LIMIT, 128 * limits.MIB)
+
+
+class Objects:
+    """The objects of one or more repositories, read as one."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        try:
+            flags = RepositoryOpenFlag.NO_SEARCH | RepositoryOpenFlag.BARE
+            self._repositories = [pygit2.Repository(path, flags) for path in paths]
+        except _UNREADABLE as error:
+            raise UnusableError("unreadable-clone", f"It cannot be read as a git repository: {error}") from error
+        self._repository = self._repositories[0]
+        self._odb = self._repository.odb
+        for other in self._repositories[1:]:
+            self._odb.add_disk_alternate(Path(other.path, "objects"))
+
+    def resolve(self, revision: str) -> str:
+        """The one commit that an id, a short id or a tag stands for."""
+        found = set(self._tagged(revision))
+        if _HEX_ID.fullmatch(revision):
+            found.update(self._starting_with(revision.lower()))
+        if len(found) > 1:
+            ids = ", ".join(sorted(commit_id[:12] for commit_id in found)[:5])
+            raise UnusableError("ambiguous-commit", f"{revision} matches {len(found)} commits: {ids}.")
+        if not found:
+            raise MissingObjectError("commit-not-found", f"The repository has no commit or tag {revision}.")
+        return found.pop()
+
+    def commit(self, commit_id: str) -> CommitHeader:
+        # Read raw: libgit2 hides the parents at the edge of a shallow clone, as if it were a root commit.
+        header, _, message = self.read(commit_id, "commit").partition(b"\n\n")
+        ids = _COMMIT.match(header)
+        if ids is None:
+            raise UnusableError("unreadable-commit", f"Commit {commit_id} is malformed.")
+        seconds = _COMMIT_TIME.search(header)
+        time = seconds and f"{_EPOCH + timedelta(seconds=int(seconds[1])):%Y-%m-%dT%H:%M:%SZ}"
+        parent_id = ids[2].decode() if ids[2] else None
+        return CommitHeader(commit_id, ids[1].decode(), parent_id, _message(header, message), time)
+
+    def parent(self, commit: CommitHeader) -> CommitHeader | None:
+        try:
+            return self.commit(commit.parent_id) if commit.parent_id else None
+        except MissingObjectError as error:
+            detail = f"The clone is shallow or damaged: it lacks the parent commit {commit.parent_id}."
+            raise MissingObjectError("missing-parent", detail) from error
+
+    def read(self, object_id: str, kind: str) -> bytes:
+        try:
+            return self._odb.read(object_id)[1]
+        except _UNREADABLE as error:
+            raise _missing(kind, object_id) from error
+
+    def size(self, blob_id: str) -> int:
+        """Without unpacking it."""
+        try:
+            return self._odb.read_header(blob_id)[1]
+        except _UNREADABLE as error:
+            raise _missing("blob", blob_id) from error
+
+    def blob(self, blob_id: str) -> Blob:
+        try:
+            return self._repository[blob_id].peel(Blob)
+        except _UNREADABLE as error:
+            raise _missing("blob", blob_id) from error
+
+    def _tagged(self, name: str) -> Iterator[str]:
+        for repository in self._repositories:
+            try:
+                yield str(repository.lookup_reference(f"refs/tags/{name}").peel(pygit2.Commit).id)
+            except _UNREADABLE:
+                continue
+
+    def _starting_with(self, prefix: str) -> Iterator[str]:
+        """Commits only, as in git: a blob that shares the prefix makes nothing ambiguous."""
+        try:
+            found = self._repository[prefix]
+            if found.type in (ObjectType.COMMIT, ObjectType.TAG):
+                yield str(found.peel(pygit2.Commit).id)
+        except _UNREADABLE as error:
+            if "ambiguous" in str(error) and len(prefix) < 40:
+                for digit in "0123456789abcdef":
+                    yield from self._starting_with(prefix + digit)
+
+
+def _missing(kind: str, object_id: str) -> MissingObjectError:
+    return MissingObjectError("missing-object", f"The clone lacks {kind} {object_id}, or its copy is damaged.")
+
+
+def _message(header: bytes, message: bytes) -> str:
+    declared = _ENCODING.search(header)
+    try:
+        text = message.decode(declared[1].decode(), "backslashreplace") if declared else as_text(message)
+        text.encode()
+    except (LookupError, ValueError):  # the commit names a codec that is unknown, or that gives no valid text
+        text = as_text(message)
+    return text.rstrip("\n")

@@ -1,0 +1,53 @@
+"""Running a job so that whatever kills a worker costs only itself."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import structs
+
+from fixmine import limits
+from fixmine.pipeline.pool import WorkerDiedError
+from fixmine.pipeline.units import Batch, Extracted, Lookup
+from fixmine.records import Location, Skip
+
+Call = Callable[[str, object, float], Any]
+
+_CRASH = Skip("crash", "Reading it killed the worker process, or never ended.")
+
+
+def locate(call: Call, lookup: Lookup) -> list[Location]:
+    for _ in range(2):  # a worker can also die through no fault of its job
+        try:
+            locations: list[Location] = call("locate", lookup, 6 * limits.GIT_SECONDS)
+        except WorkerDiedError:
+            continue
+        return locations
+    return [Location(revision, skip=_CRASH) for revision in lookup.revisions]
+
+
+def extract(call: Call, batch: Batch) -> Extracted:
+    """After a death, try one commit at a time; after another, one file at a time."""
+    if result := _attempt(call, batch):
+        return result
+    first, *rest = batch.commit_ids
+    single = structs.replace(batch, commit_ids=[first])
+    result = _attempt(call, single) or _without_fatal_files(call, single) or Extracted(failures={first: _CRASH})
+    result.rest = rest
+    return result
+
+
+def _without_fatal_files(call: Call, single: Batch) -> Extracted | None:
+    try:
+        paths = call("parsed_paths", single, limits.BATCH_SECONDS)
+    except WorkerDiedError:
+        return None
+    fatal = frozenset(path for path in paths if not _attempt(call, structs.replace(single, probed=path)))
+    return _attempt(call, structs.replace(single, unparsed=fatal))
+
+
+def _attempt(call: Call, batch: Batch) -> Extracted | None:
+    try:
+        result: Extracted = call("extract", batch, limits.BATCH_SECONDS)
+    except WorkerDiedError:
+        return None
+    return result

@@ -1,0 +1,73 @@
+"""What workers do. Each job is a function from one plain record to another."""
+
+from functools import lru_cache
+
+from fixmine import limits
+from fixmine.changes.commits import read_commit, skip_for
+from fixmine.changes.files import changed_files
+from fixmine.changes.functions import Parser
+from fixmine.changes.model import CommitChanges
+from fixmine.evidence.from_code import annotate
+from fixmine.evidence.roles import role_of
+from fixmine.git.clones import Clone
+from fixmine.git.objects import MissingObjectError
+from fixmine.pipeline.units import Batch, Extracted, Lookup, Repository
+from fixmine.records import Location
+from fixmine.store.rows import RowMaker
+
+_RESULT_BYTES = 16 * limits.MIB
+
+
+def locate(lookup: Lookup) -> list[Location]:
+    repository = lookup.repository
+    try:
+        return Clone(repository.repo, repository.clones, repository.offline).locate(lookup.revisions)
+    except Exception as error:  # noqa: BLE001 - one repository must not cost the others
+        return [Location(revision, skip=skip_for(error)) for revision in lookup.revisions]
+
+
+def extract(batch: Batch) -> Extracted:
+    maker = RowMaker()
+    result = Extracted(maker.texts)
+    for position, commit_id in enumerate(batch.commit_ids):
+        if maker.text_bytes > _RESULT_BYTES:
+            result.rest = batch.commit_ids[position:]
+            break
+        try:
+            commit = _read_or_fetch(batch, commit_id)
+            roles = {file.path: role_of(file) for file in commit.files}
+            result.commits.append(maker.rows(commit, roles, annotate(commit, roles)))
+        except Exception as error:  # noqa: BLE001 - one commit must not cost the others
+            result.failures[commit_id] = skip_for(error)
+    return result
+
+
+def parsed_paths(batch: Batch) -> list[str]:
+    objects = _open(batch.repository)[0].objects
+    return [file.path for file in changed_files(objects, objects.commit(batch.commit_ids[0]))[0] if file.language]
+
+
+def _read_or_fetch(batch: Batch, commit_id: str) -> CommitChanges:
+    clone, parser = _open(batch.repository)
+
+    def read() -> CommitChanges:
+        return read_commit(
+            clone.objects,
+            commit_id,
+            parser,
+            lambda path: path in batch.unparsed or batch.probed not in (None, path),
+        )
+
+    try:
+        commit = read()
+    except MissingObjectError:
+        if not clone.fetch_files_of(commit_id):
+            raise
+        return read()
+    has_gaps = any(skip.reason == "missing-object" for skip in commit.skips)
+    return read() if has_gaps and clone.fetch_files_of(commit_id) else commit
+
+
+@lru_cache(maxsize=1)
+def _open(repository: Repository) -> tuple[Clone, Parser]:
+    return Clone(repository.repo, repository.clones, repository.offline), Parser()

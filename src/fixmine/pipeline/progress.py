@@ -1,0 +1,15 @@
+"""How a long job tells its caller how far it is."""
+
+from collections.abc import Callable
+
+# Called with the stage, how many of its items are done, and how many there are if that is known.
+Progress = Callable[[str, int, int | None], None]
+
+READING = "Reading sources"
+FINDING = "Finding commits"
+EXTRACTING = "Extracting functions"
+RELABELLING = "Relabelling"
+
+
+def silent(_stage: str, _done: int, _total: int | None) -> None:
+    pass

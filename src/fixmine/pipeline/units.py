@@ -1,0 +1,43 @@
+"""Units of work and their results: plain records, which any executor can carry."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from fixmine.records import Skip
+from fixmine.store.commits import CommitRows
+
+# Raise this when extraction or an annotator of code gives other rows: the next build extracts again.
+EXTRACTOR_VERSION = 1
+
+
+class Repository(Struct, frozen=True):
+    """`repo` is a clone URL or a local path; `key` is equal for all its spellings."""
+
+    repo: str
+    key: str
+    clones: Path
+    offline: bool
+
+
+class Lookup(Struct, frozen=True):
+    repository: Repository
+    revisions: list[str]
+
+
+class Batch(Struct, frozen=True):
+    """Commits of one repository. `unparsed` and `probed` serve the search for a file that kills a worker."""
+
+    repository: Repository
+    commit_ids: list[str]
+    unparsed: frozenset[str] = frozenset()
+    probed: str | None = None
+
+
+class Extracted(Struct):
+    """A worker stops early once its result is large, and leaves the `rest` for another call."""
+
+    texts: dict[bytes, bytes] = {}
+    commits: list[CommitRows] = []
+    failures: dict[str, Skip] = {}
+    rest: list[str] = []

@@ -1,0 +1,75 @@
+"""Storing extracted commits."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct, structs
+
+from fixmine.records import Evidence, Skip
+from fixmine.store.database import Database
+from fixmine.store.skips import replace_skips
+from fixmine.store.values import Row
+
+# Another try may go better after these: the clone may be mended, or the machine less loaded.
+_PASSING = ("missing-object", "parse-time", "parser-crash", "internal-error")
+
+
+class CommitRows(Struct, frozen=True):
+    commit_id: str
+    parent_id: str | None
+    message: str
+    committed_at: str | None
+    unchanged: int
+    files: list[Row]
+    functions: list[Row]
+    comments: list[Row]
+    evidence: list[Evidence]
+    skips: list[Skip]
+
+
+def up_to_date(db: Database, extractor: int) -> set[str]:
+    query = "SELECT commit_id FROM _commits WHERE extractor >= ? AND NOT gaps"
+    return {commit_id for (commit_id,) in db.execute(query, (extractor,))}
+
+
+def put_texts(db: Database, texts: Mapping[bytes, bytes]) -> None:
+    """The values are UTF-8."""
+    db.executemany("INSERT OR IGNORE INTO _texts VALUES (?, CAST(? AS TEXT))", texts.items())
+
+
+def put_commit(db: Database, rows: CommitRows, extractor: int) -> bool:
+    """False if the dataset already holds as much of this commit."""
+    commit_id = rows.commit_id
+    gaps = sum(skip.reason in _PASSING for skip in rows.skips)
+    if stored := db.execute("SELECT extractor, gaps FROM _commits WHERE commit_id = ?", (commit_id,)).fetchone():
+        if gaps > stored[1] or (gaps == stored[1] and stored[0] >= extractor):
+            return False
+        _delete(db, commit_id)
+    db.execute(
+        "INSERT INTO _commits VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (commit_id, rows.parent_id, rows.message, rows.committed_at, extractor, gaps, rows.unchanged),
+    )
+    db.executemany(f"INSERT INTO _files VALUES ({'?, ' * 10}NULL, NULL)", rows.files)
+    db.executemany(f"INSERT INTO _functions VALUES ({'?, ' * 22}NULL)", rows.functions)
+    db.executemany("INSERT INTO _comments VALUES (?, ?, ?, ?, ?, ?)", rows.comments)
+    put_evidence(db, commit_id, rows.evidence)
+    if rows.skips or stored:
+        replace_skips(db, f"commit:{commit_id}", [structs.replace(skip, commit_id=commit_id) for skip in rows.skips])
+    return True
+
+
+def put_evidence(db: Database, commit_id: str, evidence: Iterable[Evidence]) -> None:
+    db.executemany(
+        """INSERT INTO _evidence (commit_id, position, annotator, detail, path, function_id, side, variant,
+            version, value) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        [(commit_id, position, *structs.astuple(found)) for position, found in enumerate(evidence)],
+    )
+
+
+def _delete(db: Database, commit_id: str) -> None:
+    for table in ("_comments", "_verdicts"):
+        db.execute(
+            f"DELETE FROM {table} WHERE function_id IN (SELECT id FROM _functions WHERE commit_id = ?)",
+            (commit_id,),
+        )
+    for table in ("_evidence", "_functions", "_files", "_commits"):
+        db.execute(f"DELETE FROM {table} WHERE commit_id = ?", (commit_id,))

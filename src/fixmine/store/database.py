@@ -1,0 +1,139 @@
+"""Opening a dataset, for reading or for the one job that writes."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from fixmine.errors import DatasetBusyError, DatasetError
+
+Database = sqlite3.Connection
+
+FORMAT_VERSION = 1
+APPLICATION_ID = int.from_bytes(b"fxmn")
+_MIGRATIONS = Path(__file__).with_name("migrations")
+_BUSY_SECONDS = 30
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Database]:
+    """One consistent state of the dataset, even while a build adds to it."""
+    if not path.is_file():
+        raise DatasetError(f"There is no dataset at {path}.")
+    # Not opened read-only, so that SQLite can recover what a killed build left beside the file.
+    with _explained(path), closing(_connect(path, "rw")) as db:
+        db.execute("PRAGMA query_only = ON")
+        db.execute("BEGIN")
+        if _format_version(db, path) != FORMAT_VERSION:
+            raise DatasetError(f"{path} is empty, so it is not a fixmine dataset yet.")
+        yield db
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Database]:
+    """Create or upgrade the dataset, hold its lock, and leave one self-contained file."""
+    if path.is_dir():
+        raise DatasetError(f"{path} is a folder. Name a file for the dataset.")
+    with _explained(path), _locked(path), closing(_connect(path, "rwc")) as db:
+        version = _format_version(db, path)
+        db.execute("PRAGMA page_size = 16384")
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA cache_size = -65536")
+        db.execute("PRAGMA wal_autocheckpoint = 4096")
+        try:
+            for step in range(version + 1, FORMAT_VERSION + 1):
+                marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {step};"
+                db.executescript(f"BEGIN; {(_MIGRATIONS / f'{step}.sql').read_text()} {marks} COMMIT;")
+            yield db
+        except BaseException:
+            with suppress(sqlite3.Error, DatasetError):
+                _fold_in_log(db, path, wait_seconds=0)
+            raise
+        _fold_in_log(db, path, _BUSY_SECONDS)
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
+
+
+def _connect(path: Path, mode: str) -> Database:
+    uri = f"{path.resolve().as_uri()}?mode={mode}"
+    return sqlite3.connect(uri, uri=True, isolation_level=None, timeout=_BUSY_SECONDS)
+
+
+def _format_version(db: Database, path: Path) -> int:
+    """0 for a file that holds nothing yet."""
+    (application_id,), (version,) = (
+        db.execute(f"PRAGMA {name}").fetchone() for name in ("application_id", "user_version")
+    )
+    if not application_id and not db.execute("SELECT 1 FROM sqlite_master").fetchone() and path.stat().st_size != 1:
+        return 0  # SQLite takes a file of one byte for an empty one
+    if application_id != APPLICATION_ID:
+        raise DatasetError(f"{path} is not a fixmine dataset. It was left untouched.")
+    if version > FORMAT_VERSION:
+        raise DatasetError(
+            f"{path} was written by a newer fixmine: its format is {version}, and this version reads up to "
+            f"{FORMAT_VERSION}. Upgrade fixmine. The file was left untouched."
+        )
+    return int(version)
+
+
+def _fold_in_log(db: Database, path: Path, wait_seconds: int) -> None:
+    db.rollback()
+    db.execute(f"PRAGMA busy_timeout = {wait_seconds * 1000}")
+    _, logged, copied = db.execute("PRAGMA wal_checkpoint(FULL)").fetchone()
+    if copied < logged:
+        raise DatasetBusyError(
+            f"Everything is saved, but another program is in the middle of reading {path}, so the newest rows "
+            f"are still in {path.name}-wal. Close that program and run this command again before copying the file."
+        )
+    db.execute("PRAGMA busy_timeout = 0")
+    # An idle reader keeps the dataset in WAL mode; the main file is complete all the same.
+    with suppress(sqlite3.OperationalError):
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        db.execute("PRAGMA journal_mode = DELETE")
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """SQLite's own lock on an empty file beside the dataset: the system frees it however the job ends."""
+    lock_path = Path(f"{path.resolve()}-lock")
+    lock_path.parent.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(lock_path, isolation_level=None, timeout=0)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = MEMORY")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                raise
+            raise DatasetBusyError(f"Another fixmine job is writing to {path}. Wait for it to end.") from None
+        try:
+            yield
+        finally:
+            lock_path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_NOTADB:
+                raise DatasetError(f"{path} is not a fixmine dataset. It was left untouched.") from error
+            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                raise DatasetError(
+                    f"The disk that holds {path} is full or failing ({error}). What was stored is safe: "
+                    "make room and run the same command again."
+                ) from error
+            case sqlite3.SQLITE_BUSY:
+                raise DatasetBusyError(f"Another program keeps {path} locked. Close it and try again.") from error
+            case sqlite3.SQLITE_CORRUPT:
+                raise DatasetError(f"{path} is damaged, perhaps by a copy that was cut short: {error}.") from error
+            case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
+                raise DatasetError(f"{path} or its folder cannot be opened or written: {error}.") from error
+        raise

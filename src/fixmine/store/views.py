@@ -1,0 +1,153 @@
+"""The rows of the public views, as typed records."""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from fixmine.records import Change, Evidence, Kind, Label, Role, Skip
+from fixmine.store.database import Database
+
+_LISTS = {"aliases", "cwes", "advisories", "other_repos", "removed_lines", "added_lines", "inserted_after"}
+_Row = TypeVar("_Row", bound=Struct)
+
+
+class AdvisoryRow(Struct, frozen=True):
+    id: str
+    aliases: list[str]
+    published_at: str | None
+    modified_at: str | None
+    withdrawn: bool
+    summary: str
+    description: str
+    cwes: list[str]
+    cvss_vector: str | None
+    cvss_score: float | None
+
+
+class CweRow(Struct, frozen=True):
+    id: str
+    name: str | None
+    description: str | None
+    mitigations: str | None
+
+
+class CommitRow(Struct, frozen=True):
+    repo: str
+    commit_id: str
+    parent_id: str | None
+    advisories: list[str]
+    found_by: str
+    message: str
+    committed_at: str | None
+    introduced_by: str | None
+    other_repos: list[str]
+
+
+class FileRow(Struct, frozen=True):
+    """Without the two full texts."""
+
+    path: str
+    path_after: str | None
+    change: Change
+    language: str | None
+    role: Role
+    diff: str | None
+    omitted: str | None
+    label: Label | None
+
+
+class FunctionRow(Struct, frozen=True):
+    id: str
+    repo: str
+    commit_id: str
+    path: str
+    language: str
+    name: str
+    qualified_name: str
+    change: Change
+    start_line: int
+    end_line: int
+    code_before: str | None
+    code_after: str | None
+    leading_comment: str | None
+    removed_lines: list[int]
+    added_lines: list[int]
+    kind: Kind | None
+    score: float | None
+    label: Label | None
+    reason: str | None
+    superseded_by: str | None
+    inserted_after: list[int]
+    path_after: str | None
+    qualified_name_after: str | None
+    start_line_after: int | None
+    end_line_after: int | None
+    role: Role
+
+
+def advisory(db: Database, identity: str) -> AdvisoryRow:
+    return next(_select(db, AdvisoryRow, "advisories WHERE id = ?", identity))
+
+
+def cwe(db: Database, identity: str) -> CweRow:
+    return next(_select(db, CweRow, "cwes WHERE id = ?", identity), CweRow(identity, None, None, None))
+
+
+def commit(db: Database, commit_id: str) -> CommitRow:
+    return next(_select(db, CommitRow, "commits WHERE commit_id = ?", commit_id))
+
+
+def commits(db: Database) -> Iterator[CommitRow]:
+    """Oldest first."""
+    ids = db.execute("SELECT commit_id FROM _commits ORDER BY committed_at, commit_id").fetchall()
+    return (commit(db, commit_id) for (commit_id,) in ids)
+
+
+def commits_of(db: Database, advisory_id: str) -> list[CommitRow]:
+    rest = "commits WHERE EXISTS (SELECT 1 FROM json_each(advisories) WHERE value = ?) ORDER BY committed_at, commit_id"
+    return list(_select(db, CommitRow, rest, advisory_id))
+
+
+def files_of(db: Database, commit_id: str) -> list[FileRow]:
+    return list(_select(db, FileRow, "files WHERE commit_id = ?", commit_id))
+
+
+def function(db: Database, identity: str) -> FunctionRow:
+    return next(_select(db, FunctionRow, "functions WHERE id = ?", identity))
+
+
+def functions_of(db: Database, commit_id: str, with_unchanged: bool = False) -> list[FunctionRow]:
+    rest = "functions WHERE commit_id = ? AND (? OR change != 'unchanged')"
+    return list(_select(db, FunctionRow, rest, commit_id, with_unchanged))
+
+
+def evidence_of(db: Database, commit_id: str) -> list[Evidence]:
+    return list(_select(db, Evidence, "evidence WHERE commit_id = ?", commit_id))
+
+
+def skips_of_advisory(db: Database, advisory_id: str) -> list[Skip]:
+    return list(_select(db, Skip, "skipped WHERE source = ? AND path IS NULL", advisory_id))
+
+
+def skips_of_commit(db: Database, prefix: str) -> list[Skip]:
+    return list(_select(db, Skip, "skipped WHERE substr(commit_id, 1, length(?1)) = ?1", prefix))
+
+
+def first_skips(db: Database) -> dict[str, Skip]:
+    """One example of each reason."""
+    examples: dict[str, Skip] = {}
+    for skip in _select(db, Skip, "skipped GROUP BY reason"):
+        examples[skip.reason] = skip
+    return examples
+
+
+def _select(db: Database, record: type[_Row], rest: str, *parameters: object) -> Iterator[_Row]:
+    columns = record.__struct_fields__
+    lists = _LISTS.intersection(columns)
+    for row in db.execute(f"SELECT {', '.join(columns)} FROM {rest}", parameters):
+        values = dict(zip(columns, row, strict=True))
+        for column in lists:
+            values[column] = msgspec.json.decode(values[column])
+        yield msgspec.convert(values, record, strict=False)
