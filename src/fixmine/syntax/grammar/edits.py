@@ -16,9 +16,7 @@ def edited(tree: Tree, old: bytes, new: bytes) -> Tree:
     for old_start, old_end, start, end in differences(old, new):
         position, point = start, _advance(point, new, position, start)
         old_end_point = _advance(point, old, old_start, old_end)
-        tree.edit(
-            start, start + old_end - old_start, end, point, old_end_point, _advance(point, new, start, end)
-        )
+        tree.edit(start, start + old_end - old_start, end, point, old_end_point, _advance(point, new, start, end))
     return tree
 
 

@@ -1,7 +1,8 @@
 """Makes a `Language` of a `Grammar`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import chain
 
 from msgspec import Struct, structs
 
@@ -9,16 +10,18 @@ from fixmine.syntax.grammar import lexemes
 from fixmine.syntax.grammar.extents import settle
 from fixmine.syntax.grammar.parsing import Parse, TimedParser
 from fixmine.syntax.grammar.recovery import recover_functions
+from fixmine.syntax.grammar.reuse import Records
 from fixmine.syntax.grammar.settings import Grammar
 from fixmine.syntax.grammar.walk import find_functions
 from fixmine.syntax.outline import Function, Language, Literal, Outline
 
 
-class TreeOutline(Struct, frozen=True, weakref=True):
+class TreeOutline(Struct, frozen=True):
     code: bytes
     functions: Sequence[Function]
     grammar: Grammar
     parse: Parse
+    records: Records
 
     def literals(self, function: Function) -> Sequence[Literal]:
         return lexemes.literals(self.parse.tree, self.code, function, self.grammar.lexicon)
@@ -37,21 +40,18 @@ def _outline(grammar: Grammar, code: bytes, like: Outline | None) -> Outline:
         return earlier
     parser = TimedParser()
     parse = parser.best(grammar.dialects(code), earlier.parse if earlier else None)
-    if not parse.is_clean and grammar.variants and (variants := grammar.variants(code)):
-        parses = (parser.parse(parse.language, variant) for variant in variants)
-        functions = _merged([function for each in parses for function in _read(each, code, grammar, parser)])
-    else:
-        functions = _read(parse, code, grammar, parser)
-    return TreeOutline(code, functions, grammar, parse)
-
-
-def _read(parse: Parse, code: bytes, grammar: Grammar, parser: TimedParser) -> list[Function]:
+    records = Records(code)
     if parse.is_clean:
-        return settle(find_functions(parse.tree.root_node, code, grammar), code, grammar)
-    return settle(recover_functions(parse, code, grammar, parser), code, grammar)
+        known = earlier.records if earlier and earlier.parse.language is parse.language else None
+        functions = settle(find_functions(parse.tree.root_node, code, grammar, known), code, grammar, records)
+    else:
+        variants = [parser.parse(parse.language, text) for text in grammar.variants(code)] or [parse]
+        readings = (settle(recover_functions(each, code, grammar, parser), code, grammar) for each in variants)
+        functions = _merged(chain.from_iterable(readings))
+    return TreeOutline(code, functions, grammar, parse, records)
 
 
-def _merged(functions: list[Function]) -> list[Function]:
+def _merged(functions: Iterable[Function]) -> list[Function]:
     """Functions of several variants that overlap are one function, which has the first header."""
     merged: list[Function] = []
     for function in sorted(functions, key=lambda each: each.start):

@@ -112,7 +112,7 @@ class _TokenWriter:
             self.position = position
 
     def end_statement(self) -> None:
-        if self.tokens and self.tokens[-1] != b";":
+        if self.tokens and self.tokens[-1] not in (b";", b"{"):
             self.tokens.append(b";")
         self.semicolon_is_implied = True
 

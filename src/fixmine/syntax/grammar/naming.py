@@ -9,9 +9,10 @@ from tree_sitter import Node
 from fixmine.syntax.grammar.places import NAME_BYTES, Place
 from fixmine.syntax.grammar.settings import Grammar, text
 
-# Both bounds keep a long chain of calls from costing quadratic time.
+# These bounds keep a long chain or list from costing quadratic time.
 _LEVELS_UP = 16
-_CALLEE_LINKS = 4
+_CALLEE_LINKS = 8
+_BINDING_PARTS = 64
 
 _QUOTED = re.compile(rb"""(?s)(['"`])(.*)\1""")
 _QUOTED_KEY = re.compile(rb"""\[\s*['":]([^'"\]]+)['"]?\s*\]""")
@@ -31,21 +32,24 @@ class Call(Struct, frozen=True, gc=False):
     runs_closure: bool
     """What is called is itself a closure, as in a module wrapper."""
 
+    @property
+    def is_route(self) -> bool:
+        """Its path says more than a variable does: `const app = express().get('/x', handler)`."""
+        return b"('/" in self.name.full
 
-def surroundings(place: Place, grammar: Grammar) -> Iterator[tuple[Place, Place]]:
-    """The nodes that only pass a value on, each with its child on the way down to `place`."""
+
+def surroundings(place: Place, grammar: Grammar) -> Iterator[Place]:
+    """The nodes around a value that only pass it on, from the inside out."""
     for _ in range(_LEVELS_UP):
         parent = place.parent
-        if parent is None or not (
-            parent.kind in grammar.statements
-            or parent.kind in grammar.carriers
-            or parent.kind in grammar.bindings
-            or parent.kind in grammar.calls.kinds
-            or parent.kind in grammar.calls.members
-        ):
+        if parent is None or parent.kind not in grammar.envelopes:
             return
-        yield parent, place
+        yield parent
         place = parent
+
+
+def stands_alone(place: Place, grammar: Grammar) -> bool:
+    return place.parent is not None and place.parent.kind not in grammar.envelopes
 
 
 def last_part(path: bytes) -> bytes:
@@ -60,6 +64,8 @@ def _snippet(code: bytes, start: int, end: int) -> bytes:
 def target_name(binding: Place, value: Node, code: bytes, grammar: Grammar) -> Name | None:
     """The name that `binding` gives to the node `value` below it."""
     node = binding.node
+    if node.child_count > _BINDING_PARTS:
+        return None
     targets = node.children_by_field_name(grammar.bindings[binding.kind]) or [node.named_child(0)]
     target = targets[0]
     if len(targets) > 1 and (values := node.child_by_field_name("value")):
@@ -87,10 +93,14 @@ def read_call(node: Node, code: bytes, grammar: Grammar) -> Call:
             break
         first = node.child_by_field_name("constructor") or node.child(0)
         arguments = node.child_by_field_name("arguments") if is_call else None
+        title = _title(arguments, code)
+        if title and full.endswith(b")"):
+            # In `app.get('/a', f).get('/b', g)` the second route is known without the first.
+            break
         tail = arguments or node.child_by_field_name("block")
         link = _snippet(code, first.end_byte, tail.start_byte if tail else node.end_byte)
         link = _TYPE_ARGUMENTS.sub(b"", link)
-        callee, full = link + callee, link + _title(arguments, code) + full
+        callee, full = link + callee, link + title + full
         node = first
     if node.type in calls.kinds or node.type in calls.members:
         callee, full = callee.lstrip(b".->"), full.lstrip(b".->")
@@ -98,14 +108,17 @@ def read_call(node: Node, code: bytes, grammar: Grammar) -> Call:
         return Call(b"", Name(b"", b""), runs_closure=callee in (b"", b".call", b".apply"))
     else:
         root = _TYPE_ARGUMENTS.sub(b"", _snippet(code, node.start_byte, node.end_byte))
-        if node.named_child_count > 1 and root[:1] in b"[({%":
+        if root.startswith((b"[", b"{", b"%")):
+            # What a literal list holds is data, and would make an unstable name.
             root = b"[]"
         callee, full = root + callee, root + full
     return Call(callee, Name(last_part(callee), full), runs_closure=False)
 
 
 def _is_closure(node: Node, grammar: Grammar) -> bool:
-    while node.type == "parenthesized_expression" and node.named_child_count:
+    for _ in range(_LEVELS_UP):
+        if node.type != "parenthesized_expression":
+            break
         node = next((each for each in node.named_children if not each.is_extra), node.child(0))
     return node.type in grammar.closures
 

@@ -22,6 +22,10 @@ class Parse(Struct, frozen=True):
     def is_clean(self) -> bool:
         return not self.tree.root_node.has_error
 
+    def damage(self) -> int:
+        errors = (node for node in damaged_nodes(self.tree) if node.is_error or node.is_missing)
+        return sum(1 + node.end_byte - node.start_byte for node in errors)
+
 
 class TimedParser:
     """All the parses of one file, which share its time limit."""
@@ -37,7 +41,7 @@ class TimedParser:
             if parse.is_clean:
                 return parse
             damaged.append(parse)
-        return damaged[0] if len(damaged) == 1 else min(damaged, key=_damage)
+        return damaged[0] if len(damaged) == 1 else min(damaged, key=Parse.damage)
 
     def parse(self, language: Language, text: bytes, like: Parse | None = None) -> Parse:
         if like and like.language is language and like.is_clean:
@@ -69,8 +73,3 @@ def damaged_nodes(tree: Tree) -> Iterator[Node]:
         yield node
         if node.has_error:
             pending += reversed(node.children)
-
-
-def _damage(parse: Parse) -> int:
-    errors = (node for node in damaged_nodes(parse.tree) if node.is_error or node.is_missing)
-    return sum(1 + node.end_byte - node.start_byte for node in errors)

@@ -5,6 +5,7 @@ from tree_sitter import Node
 
 from fixmine import limits
 from fixmine.errors import UnusableError
+from fixmine.syntax.outline import Function
 
 NAME_BYTES = 120
 QUALIFIED_NAME_LENGTH = 400
@@ -58,3 +59,5 @@ class Found(Struct, frozen=True):
     """From the narrowest to the widest."""
     is_group: bool = False
     """It counts only because no function was found inside it."""
+    record: Function | None = None
+    """What it settled as in another version of the file."""

@@ -2,11 +2,13 @@
 
 Left to itself the parser may give up a whole class for one bad statement. So the blocks that hold errors
 are blanked, and opened again from the outside in until only the bodies of functions are blank.
+The same is tried with lists of parameters.
 """
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
 
 from fixmine.syntax.grammar.parsing import Parse, TimedParser, damaged_nodes
 from fixmine.syntax.grammar.places import Found
@@ -15,7 +17,11 @@ from fixmine.syntax.grammar.walk import find_functions
 from fixmine.syntax.outline import Span
 
 _MOST_ROUNDS = 12
+_STATEMENT_KEYWORDS = frozenset({"if", "for", "foreach", "while", "switch", "using"})
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_PARAMETERS = re.compile(rb"\(([^(){}]++)\)(?=[^(){};]{0,200}+\{|\r?\n)")
+_UNCLOSED_PARAMETERS = re.compile(rb"\w\(([^(){}\n]*+\([^(){}\n]*+)\)(?=[^(){};=]{0,200}+\{)")
+# The indent of a comment, a directive or a clause in mid-block says nothing about where blocks start.
 _LINE = re.compile(rb"(?m)^([ \t]*+)(?![#*]|/[/*]|rescue\b|ensure\b|else\s*$)(\S.*)")
 
 
@@ -27,22 +33,50 @@ def blank(text: bytes, spans: Iterable[Span]) -> bytes:
 
 
 def recover_functions(parse: Parse, code: bytes, grammar: Grammar, parser: TimedParser) -> list[Found]:
-    closed = sorted(_braced_blocks(parse) or _indented_blocks(parse.text, grammar))
-    for _ in range(_MOST_ROUNDS):
-        outermost = _outermost(closed)
+    readings = []
+    for blocks in _ways_to_divide(parse, grammar):
+        skeleton, found = _read_without(blocks, parse, code, grammar, parser)
+        if skeleton.is_clean:
+            return found
+        readings.append((skeleton.damage(), found))
+    _, found = min(readings, key=itemgetter(0))
+    return [each for each in found if each.name not in _STATEMENT_KEYWORDS]
+
+
+def _ways_to_divide(parse: Parse, grammar: Grammar) -> Iterator[list[Span]]:
+    braced = _braced_blocks(parse)
+    yield braced
+    indented = _indented_blocks(parse.text, grammar)
+    yield indented
+    for parameters in (_PARAMETERS, _UNCLOSED_PARAMETERS):
+        yield (braced or indented) + [match.span(1) for match in parameters.finditer(parse.text)]
+
+
+def _read_without(
+    blocks: list[Span], parse: Parse, code: bytes, grammar: Grammar, parser: TimedParser
+) -> tuple[Parse, list[Found]]:
+    for _ in range(_MOST_ROUNDS if blocks else 0):
+        outermost = _outermost(sorted(blocks))
         skeleton = parser.parse(parse.language, blank(parse.text, outermost))
-        found = find_functions(skeleton.tree.root_node, code, grammar)
-        functions = [each.extents[0] for each in found if not each.is_group]
-        starts = [function.start for function in functions]
+        root = skeleton.tree.root_node
+        found = find_functions(root, code, grammar)
         opened = {
-            block
-            for block in outermost
-            if not (index := bisect_right(starts, block[0])) or functions[index - 1].end < block[1]
+            (start, end)
+            for start, end in _outside_functions(outermost, found)
+            if (root.descendant_for_byte_range(start, end) or root).type not in grammar.types
         }
         if not opened:
-            return found
-        closed = [block for block in closed if block not in opened]
-    return find_functions(parse.tree.root_node, code, grammar)
+            return skeleton, found
+        blocks = [block for block in blocks if block not in opened]
+    return parse, find_functions(parse.tree.root_node, code, grammar)
+
+
+def _outside_functions(blocks: list[Span], found: list[Found]) -> Iterator[Span]:
+    functions = [each.extents[0] for each in found if not each.is_group]
+    starts = [function.start for function in functions]
+    for start, end in blocks:
+        if not (index := bisect_right(starts, start)) or functions[index - 1].end < end:
+            yield start, end
 
 
 def _outermost(blocks: list[Span]) -> list[Span]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 from tree_sitter import Language, Node
@@ -39,7 +40,7 @@ class Calls(Struct, frozen=True, kw_only=True):
     transparent: Pattern = NEVER
     """Their callbacks are no functions, and are looked through: `define`, `map`."""
     groups: Pattern = NEVER
-    """Their callbacks are looked through if they hold functions: `describe`."""
+    """Their callbacks are looked through if they hold functions: `describe`. May also match with a title."""
     is_group: Callable[[Node], bool] | None = None
     """Tells the same from the callback itself."""
     tests: Pattern = NEVER
@@ -65,10 +66,10 @@ class Lexicon(Struct, frozen=True, kw_only=True):
     """In these, `(a,)` is not `(a)`."""
 
 
-class Grammar(Struct, frozen=True, kw_only=True):
+class Grammar(Struct, frozen=True, kw_only=True, dict=True):
     dialects: Callable[[bytes], Iterable[tuple[Language, bytes]]]
     """The ways to parse a file, likeliest first: a parser's language, and a text of the file's length."""
-    variants: Callable[[bytes], Sequence[bytes]] | None = None
+    variants: Callable[[bytes], Sequence[bytes]] = lambda _: ()
     """Texts of the file's length that between them hold all of it, for a file that does not parse whole."""
     block_lines: tuple[Pattern, Pattern] = (re.compile(rb"\{(?=\s*(?://.*)?$)"), re.compile(rb"\}"))
     """What ends the header of an indented block, and what the block's last line starts with."""
@@ -85,6 +86,8 @@ class Grammar(Struct, frozen=True, kw_only=True):
     """Classes and the like."""
     collections: Kinds = frozenset()
     """Scopes that are named as closures are, such as object literals."""
+    types: Kinds = frozenset()
+    """What can look like code but never holds a function."""
     readers: Mapping[str, Callable[[Place, bytes], Iterable[Found]]] = {}
     """For what the parser leaves as bare tokens."""
 
@@ -107,3 +110,8 @@ class Grammar(Struct, frozen=True, kw_only=True):
     test_file: Pattern = NEVER
     """Matches at the start of a file that is all test code."""
     lexicon: Lexicon
+
+    @cached_property
+    def envelopes(self) -> Kinds:
+        """All that is looked at on the way up from a function to its name."""
+        return self.statements.union(self.carriers, self.bindings, self.calls.kinds, self.calls.members)

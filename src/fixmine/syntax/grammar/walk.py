@@ -1,11 +1,14 @@
 """Finds the outermost functions of a tree, without entering their bodies."""
 
+from itertools import pairwise
+
 from msgspec import Struct
 from tree_sitter import Node
 
 from fixmine.syntax.grammar import naming
 from fixmine.syntax.grammar.naming import Call, Name
 from fixmine.syntax.grammar.places import Extent, Found, Place, Scope, as_name
+from fixmine.syntax.grammar.reuse import Records
 from fixmine.syntax.grammar.settings import Grammar, text
 
 _ANONYMOUS = Name(b"anonymous", b"anonymous")
@@ -19,12 +22,13 @@ class _Group(Struct, frozen=True):
     found_before: int
 
 
-def find_functions(root: Node, code: bytes, grammar: Grammar) -> list[Found]:
-    return _Walk(code, grammar).run(root)
+def find_functions(root: Node, code: bytes, grammar: Grammar, known: Records | None = None) -> list[Found]:
+    return _Walk(code, grammar, known or Records(b"")).run(root)
 
 
 class _Walk:
-    def __init__(self, code: bytes, grammar: Grammar) -> None:
+    def __init__(self, code: bytes, grammar: Grammar, known: Records) -> None:
+        self.known = known
         self.code = code
         self.grammar = grammar
         self.found: list[Found] = []
@@ -41,6 +45,8 @@ class _Walk:
                 if place.found_before == len(self.found):
                     self.found.append(place.function)
                 continue
+            if place.kind in self.known.kinds and self.reuse(place):
+                continue
             start, end = place.node.byte_range
             if next_hint < start:
                 hint = grammar.hint.search(code, start)
@@ -49,10 +55,20 @@ class _Walk:
                 self.visit(place)
         return self.found
 
+    def reuse(self, place: Place) -> bool:
+        if not naming.stands_alone(place, self.grammar):
+            return False
+        if found := self.known.find(self.extent(place), self.found[-1] if self.found else None, self.code):
+            self.found.append(found)
+        return found is not None
+
     def visit(self, place: Place) -> None:
         grammar, kind, scope = self.grammar, place.kind, place.scope
+        # The arrow in the prefix `@Query(() => User)` is part of what it decorates.
+        if kind in grammar.prefixes or kind in grammar.types:
+            return
         if kind in grammar.definitions:
-            if header := grammar.definitions[kind](place.node, self.code):
+            if (header := grammar.definitions[kind](place.node, self.code)) and header[0]:
                 bare, body_start = header
                 owner = grammar.owner and grammar.owner(place.node, self.code)
                 full = b"%s.%s" % (owner, bare) if owner else bare
@@ -91,10 +107,14 @@ class _Walk:
             target is None or target is _DEFAULT_EXPORT or target.full in self.grammar.weak_targets
         ):
             target = Name(text(own, self.code), text(own, self.code))
+        if call and call.is_route:
+            target = None
         name = target or (call.name if call and call.callee else _ANONYMOUS)
         is_test = bool(call and calls.tests.fullmatch(call.callee))
         is_group = call is not None and bool(
-            calls.groups.fullmatch(call.callee) or (calls.is_group and not is_test and calls.is_group(node))
+            calls.groups.fullmatch(call.callee)
+            or calls.groups.fullmatch(call.name.full)
+            or (calls.is_group and not is_test and calls.is_group(node))
         )
         body = node.child_by_field_name("body") or node.child(node.child_count - 1)
         function = self.function(place, name, body.start_byte, is_test, is_group)
@@ -109,7 +129,7 @@ class _Walk:
         """The name that a value is bound to, and the nearest call on the way there."""
         grammar = self.grammar
         weak = call = None
-        for parent, _ in naming.surroundings(place, grammar):
+        for parent in naming.surroundings(place, grammar):
             if parent.kind in grammar.bindings:
                 target = naming.target_name(parent, place.node, self.code, grammar)
                 if target and target.full not in grammar.weak_targets:
@@ -126,7 +146,7 @@ class _Walk:
     ) -> Found:
         grammar = self.grammar
         extents = [self.extent(place)]
-        for parent, child in naming.surroundings(place, grammar):
+        for child, parent in pairwise([place, *naming.surroundings(place, grammar)]):
             if parent.kind in grammar.statements and _has_peer(child):
                 break
             if parent.kind not in grammar.carriers and parent.kind not in grammar.calls.members:

@@ -10,6 +10,7 @@ from fixmine.syntax.grammar.settings import Calls, Grammar, Header, Lexicon, kin
 from fixmine.syntax.languages.csharp import conditionals
 
 _CSHARP = Language(tree_sitter_c_sharp.language())
+_CODE_AHEAD = re.compile(rb"\{|=>")
 
 
 def _destructor(node: Node, code: bytes) -> Header | None:
@@ -28,7 +29,9 @@ def _operator(node: Node, code: bytes) -> Header | None:
 def _property(node: Node, code: bytes) -> Header | None:
     name = node.child_by_field_name("name")
     if body := node.child_by_field_name("accessors"):
-        if not any(accessor.child_by_field_name("body") for accessor in body.named_children):
+        accessors = body.named_children
+        was_blanked = not accessors and _CODE_AHEAD.search(code, body.start_byte + 1, body.end_byte)
+        if not was_blanked and not any(accessor.child_by_field_name("body") for accessor in accessors):
             return None
     elif not (body := node.child_by_field_name("value")):
         return None
@@ -40,7 +43,7 @@ LANGUAGE = language(
     Grammar(
         dialects=lambda code: [(_CSHARP, conditionals.all_arms(code))],
         variants=conditionals.variants,
-        hint=re.compile(rb"\{|=>"),
+        hint=_CODE_AHEAD,
         definitions={
             "method_declaration": name_and_body,
             "constructor_declaration": name_and_body,
@@ -71,9 +74,7 @@ LANGUAGE = language(
         calls=Calls(
             kinds=kinds("invocation_expression"),
             members=kinds("member_access_expression"),
-            transparent=re.compile(
-                rb".*\.(?:Select|SelectMany|Where|OrderBy|GroupBy|ToDictionary|Any|All|First)"
-            ),
+            transparent=re.compile(rb".*\.(?:Select|SelectMany|Where|OrderBy|GroupBy|ToDictionary|Any|All|First)"),
         ),
         test_header=re.compile(
             rb"[\[,]\s*+(?:\w++\.)*+(?:\w*Fact|\w*Theory|Test(?:Case(?:Source)?|Fixture\w*|Class|Initialize|Cleanup)?"
@@ -81,10 +82,11 @@ LANGUAGE = language(
             rb"(?:Attribute)?\s*+(?:[\](]|,[\w\s,]{0,200}[\](])"
         ),
         lexicon=Lexicon(
+            comments=kinds("comment documentation_comment"),
             texts=kinds(
                 "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression "
                 "character_literal"
-            )
+            ),
         ),
     ),
 )

@@ -11,9 +11,7 @@ from fixmine.syntax.grammar.settings import Calls, Grammar, Lexicon, kinds, name
 
 _PLAIN = Language(tree_sitter_javascript.language())
 _HOOKS = rb"(?:before|after)(?:Each|All)?"
-_MODIFIERS = (
-    rb"(?:\.(?:only|skip|todo|each|for|concurrent|serial|parallel|failing|fails|fixme|\w+If|%s))*" % _HOOKS
-)
+_MODIFIERS = rb"(?:\.(?:only|skip|todo|each|for|concurrent|serial|parallel|failing|fails|fixme|\w+If|%s))*" % _HOOKS
 _SUITES = rb"(?:[xf]?describe|context|suite|QUnit\.module|test\.describe)" + _MODIFIERS
 
 
@@ -46,6 +44,7 @@ GRAMMAR = Grammar(
         kinds("class class_declaration abstract_class_declaration internal_module module"), name_and_body
     ),
     collections=kinds("object array class"),
+    types=kinds("interface_body object_type"),
     bindings={
         "variable_declarator": "name",
         "assignment_expression": "left",
@@ -68,12 +67,11 @@ GRAMMAR = Grammar(
         kinds=kinds("call_expression new_expression"),
         members=kinds("member_expression"),
         transparent=re.compile(
-            rb"(?:\w+\.)?define|.*\.(?:map|flatMap|filter|reduce|find|findIndex|some|every|sort|replace)"
+            rb"(?:\w+\.)?define|\(.*define.*\)|System\.register|goog\.scope"
+            rb"|.*\.(?:map|flatMap|filter|reduce|find|findIndex|some|every|sort|replace)"
         ),
-        groups=re.compile(_SUITES + rb"|\$|jQuery|require|requirejs|.*\.ready"),
-        tests=re.compile(
-            rb"%s|(?:[xf]?it|x?test|specify|QUnit\.\w*[tT]est|%s)%s" % (_SUITES, _HOOKS, _MODIFIERS)
-        ),
+        groups=re.compile(_SUITES + rb"|\$|jQuery|require|requirejs|.*\.ready|.*\('DOMContentLoaded'\)"),
+        tests=re.compile(rb"%s|(?:[xf]?it|x?test|specify|QUnit\.\w*[tT]est|%s)%s" % (_SUITES, _HOOKS, _MODIFIERS)),
     ),
     lexicon=Lexicon(
         comments=kinds("comment html_comment"),

@@ -14,9 +14,7 @@ _SUITES = rb"describe"
 
 def _hooked_property(node: Node, code: bytes) -> Header | None:
     *_, element, hooks = node.children
-    if hooks.type != "property_hook_list" or not any(
-        hook.child_by_field_name("body") for hook in hooks.children
-    ):
+    if hooks.type != "property_hook_list" or not any(hook.child_by_field_name("body") for hook in hooks.children):
         return None
     return text(element.child_by_field_name("name") or element, code).lstrip(b"$"), hooks.start_byte
 
@@ -25,7 +23,7 @@ LANGUAGE = language(
     "php",
     Grammar(
         dialects=lambda code: [(_PHP, code)],
-        hint=re.compile(rb"(?i)function\b|fn\b|[gs]et\s*+[{(=]"),
+        hint=re.compile(rb"[fFgs](?:(?i:unction|n)\b|et\s*+[{(=])"),
         definitions={
             "function_definition": name_and_body,
             "method_declaration": name_and_body,
@@ -39,8 +37,7 @@ LANGUAGE = language(
         statements=kinds("expression_statement return_statement"),
         calls=Calls(
             kinds=kinds(
-                "function_call_expression member_call_expression nullsafe_member_call_expression "
-                "scoped_call_expression"
+                "function_call_expression member_call_expression nullsafe_member_call_expression scoped_call_expression"
             ),
             transparent=re.compile(rb"\\?(?:call_user_func|array_(?:map|filter|reduce)|u[ak]?sort)"),
             groups=re.compile(_SUITES + rb"|.*(?:->|::)group"),

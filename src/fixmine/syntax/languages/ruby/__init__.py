@@ -24,8 +24,7 @@ def _header(node: Node, code: bytes) -> Header | None:
 def _defines_methods(block: Node) -> bool:
     body = block.child_by_field_name("body")
     return body is not None and any(
-        child.type in _METHODS or child.type in ("class", "module", "singleton_class")
-        for child in body.children
+        child.type in _METHODS or child.type in ("class", "module", "singleton_class") for child in body.children
     )
 
 
@@ -33,7 +32,7 @@ LANGUAGE = language(
     "ruby",
     Grammar(
         dialects=lambda code: [(_RUBY, code)],
-        block_lines=(re.compile(rb"\bdef\s.*|\sdo(?:\s*+\|.*)?\s*+$"), re.compile(rb"end\b")),
+        block_lines=(re.compile(rb"[^,(\s](?=\s*+$)"), re.compile(rb"end\b")),
         hint=re.compile(rb"def\b|do\b|\{"),
         definitions=dict.fromkeys(_METHODS, _header),
         closures=kinds("block do_block lambda"),
@@ -48,21 +47,18 @@ LANGUAGE = language(
                 rb".*\.(?:map|flat_map|collect|select|reject|inject|reduce|find|detect|sort_by|to_h|each_with_object"
                 rb"|any\?|all\?|gsub|tap)|Hash\.new"
             ),
-            groups=re.compile(_SUITES + rb"|namespace|included|class_methods|helpers|.*\.each\w*"),
+            groups=re.compile(
+                _SUITES + rb"|namespace|included|class_methods|helpers|.*\.each\w*|.*(?:class|module)_eval"
+                rb"|(?:Class|Module|Struct)\.new"
+            ),
             is_group=_defines_methods,
             tests=re.compile(_SUITES + rb"|[xf]?it|specify|scenario|test"),
         ),
-        test_header=re.compile(
-            rb"<\s*+(?:::)?(?:Mini[Tt]est::(?:Test|Spec)|[\w:]*(?:TestCase|IntegrationTest))\b"
-        ),
+        test_header=re.compile(rb"<\s*+(?:::)?(?:Mini[Tt]est::(?:Test|Spec)|[\w:]*(?:TestCase|IntegrationTest))\b"),
         lexicon=Lexicon(
-            texts=kinds(
-                "string heredoc_body regex subshell delimited_symbol character bare_string bare_symbol"
-            ),
+            texts=kinds("string heredoc_body regex subshell delimited_symbol character bare_string bare_symbol"),
             plain_string=re.compile(rb"""'[^'"\\#]*+'"""),
-            statement_lists=kinds(
-                "body_statement block_body then else do begin ensure parenthesized_statements"
-            ),
+            statement_lists=kinds("body_statement block_body then else do begin ensure parenthesized_statements"),
             bare_arguments=kinds("argument_list"),
             tuples=kinds("destructured_left_assignment"),
         ),

@@ -11,61 +11,55 @@ from fixmine.syntax.languages.rust import headers
 
 COMMENTS = kinds("line_comment block_comment")
 _NAMES = kinds("identifier metavariable default union gen")
+_OPENERS = kinds("{ ( [ $ ,")
 _TREES = kinds("token_tree token_repetition macro_rule")
 
 
 def functions(place: Place, code: bytes) -> Iterator[Found]:
-    """An item is a run of tokens up to a `;` or a pair of braces. Recursion is bounded by `Scope.enter`."""
-    attributes = place.index
-    while attributes and place.siblings[attributes - 1].type == "attribute_item":
-        attributes -= 1
-    header = code[place.siblings[attributes].start_byte : place.node.start_byte]
+    first = place.index
+    while first and place.siblings[first - 1].type == "attribute_item":
+        first -= 1
+    is_test = _is_test(code[place.siblings[first].start_byte : place.node.start_byte])
     name = place.node.child_by_field_name("name")
-    scope = place.scope.enter(f"{as_name(text(name, code))}!" if name else "", _is_test(header))
-    return _items(place.node, place, scope, code)
+    return _items(place, place.scope.enter(f"{as_name(text(name, code))}!" if name else "", is_test), code)
 
 
-def _items(tree: Node, parent: Place, scope: Scope, code: bytes) -> Iterator[Found]:
-    children = tree.children
-    place = Place(tree, tree.type, scope, parent, [tree], 0)
+def _items(tree: Place, scope: Scope, code: bytes) -> Iterator[Found]:
+    """An item is a run of tokens up to a `;` or a pair of braces. `Scope.enter` bounds the recursion."""
+    children = tree.node.children
     item: list[Node] = []
-    for child in children:
+    for index, child in enumerate(children):
         kind = child.type
-        if kind in (";", "{", "(", "$") and (kind == ";" or not item):
+        if kind == ";" or (not item and kind in _OPENERS):
             item = []
-        elif kind not in _TREES:
-            if kind not in COMMENTS:
-                item.append(child)
-        elif code[child.start_byte] == ord("{"):
-            yield from _braced_item([*item, child], place, code)
-            item = []
-        elif kind == "token_tree" and not (item and item[-1].type == "!"):
+        elif kind not in COMMENTS:
             item.append(child)
-        elif found := list(_items(child, place, scope.enter(""), code)):
-            yield from found
+        if kind not in _TREES:
+            continue
+        place = Place(child, kind, scope, tree, children, index)
+        if code[child.start_byte] == ord("{"):
+            yield from _braced_item(item, place, code)
             item = []
-        else:
-            item.append(child)
+        elif kind != "token_tree" or (index and children[index - 1].type == "!"):
+            for found in _items(place, scope.enter(""), code):
+                yield found
+                item = []
 
 
-def _braced_item(item: list[Node], place: Place, code: bytes) -> Iterator[Found]:
-    start, body = item[0].start_byte, item[-1]
-    name = b""
+def _braced_item(item: list[Node], body: Place, code: bytes) -> Iterator[Found]:
+    start, (body_start, end) = item[0].start_byte, body.node.byte_range
+    scope, name = body.scope, b""
     for keyword, following in pairwise(item):
         if keyword.type == "fn" and following.type in _NAMES:
             function = as_name(text(following, code))
-            extents = [Extent(start, body.end_byte, place)]
-            yield Found(
-                function, place.scope.qualify(function), body.start_byte, place.scope.is_test, extents
-            )
+            yield Found(function, scope.qualify(function), body_start, scope.is_test, [Extent(start, end, body)])
             return
         if keyword.type == "impl":
-            name = headers.impl_name(code[keyword.start_byte : body.start_byte])
+            name = headers.impl_name(code[keyword.start_byte : body_start])
             break
         if keyword.type in ("mod", "trait"):
             name = text(following, code)
-    scope = place.scope.enter(as_name(name), _is_test(code[start : body.start_byte]))
-    yield from _items(body, place, scope, code)
+    yield from _items(body, scope.enter(as_name(name), _is_test(code[start:body_start])), code)
 
 
 def _is_test(header: bytes) -> bool:
