@@ -1,12 +1,10 @@
 """The functions on both sides of a changed file."""
 
-from collections import Counter
-
 from fixmine import limits
 from fixmine.changes.model import FileChange, FileVersion, FunctionVersion
 from fixmine.errors import UnusableError
 from fixmine.syntax.languages import load
-from fixmine.syntax.outline import Outline, indent_start
+from fixmine.syntax.outline import Outline
 
 _REMEMBERED_BYTES = 16 * limits.MIB
 _MINIFIED_BYTES, _MINIFIED_LINE = 5_000, 500
@@ -32,12 +30,12 @@ class Parser:
             return []
         code = file.code
         outline = self._outline((key_path, language), code)
-        ordinals: Counter[str] = Counter()
+        ordinals: dict[str, int] = {}
         versions = []
         line, counted = 1, 0
         for function in outline.functions:
-            offset = indent_start(code, function.start)
-            if offset and code[offset - 1] != 10:
+            offset = code.rfind(b"\n", counted, function.start) + 1
+            if offset < counted or code[offset : function.start].strip(b" \t"):
                 offset = function.start
             text = code[offset : function.end]
             start_line = line + code.count(b"\n", counted, offset)

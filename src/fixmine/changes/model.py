@@ -40,6 +40,7 @@ class FunctionVersion(Struct, gc=False):
     start_line: int
     end_line: int
     _literals: Sequence[Literal] | None = None
+    _tokens: list[bytes] | None = None
 
     @property
     def literals(self) -> Sequence[Literal]:
@@ -49,7 +50,9 @@ class FunctionVersion(Struct, gc=False):
 
     @property
     def tokens(self) -> list[bytes]:
-        return list(self.outline.tokens(self.function))
+        if self._tokens is None:
+            self._tokens = list(self.outline.tokens(self.function))
+        return self._tokens
 
 
 class Lines(Struct, frozen=True, gc=False):

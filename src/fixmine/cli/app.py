@@ -1,35 +1,21 @@
 """The `fixmine` program, and the one place where errors become messages and exit codes."""
 
+import gc
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 import fixmine
 from fixmine.cli import build, demo, export, show
 from fixmine.cli.output import tell
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+
+@click.group(
+    commands=[build.build, show.show, export.export, demo.demo],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for command in (build.build, show.show, export.export, demo.demo):
-    app.command()(command)
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"fixmine {fixmine.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
-) -> None:
+@click.version_option(fixmine.__version__, message="%(prog)s %(version)s")
+def app() -> None:
     """Turn published vulnerabilities into datasets of vulnerable and fixed functions.
 
     Start with `fixmine demo`.
@@ -37,6 +23,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # commands make many short-lived objects, and hardly a cycle
     try:
         app(prog_name="fixmine")
     except (fixmine.FixmineError, OSError) as error:

@@ -1,38 +1,35 @@
-from pathlib import Path
-from typing import Annotated
+import sys
 
-import typer
+import click
 
 import fixmine
-from fixmine.cli.options import Clones, Jobs, Json, Offline
+from fixmine.cli import options
 from fixmine.cli.output import say, say_json, tell
 from fixmine.cli.progress import progress_display
 from fixmine.cli.summaries import build_lines
 
 
+@click.command(short_help="Create or update a dataset of labelled changes.")
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("-o", "--output", metavar="DATASET", required=True, help="The dataset file.")
+@options.jobs
+@options.offline
+@options.clones
+@options.as_json
 def build(
-    sources: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="SOURCE...", help="Advisory files, folders or archives; tables of commits; commit URLs."
-        ),
-    ],
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="DATASET", help="The dataset file.")],
-    jobs: Jobs = None,
-    offline: Offline = False,
-    clones: Clones = None,
-    as_json: Json = False,
+    sources: tuple[str, ...], output: str, jobs: int | None, offline: bool, clones: str | None, as_json: bool
 ) -> None:
     """Create or update a dataset of labelled changes.
 
-    Run it again to add what is new, or to go on after an interruption.
+    A SOURCE is an advisory file, a folder or archive of them, a table of commits, or the URL of a commit.
+    Run the command again to add what is new, or to go on after an interruption.
     """
     try:
         with progress_display() as progress:
             report = fixmine.build(sources, output, jobs=jobs, offline=offline, clones=clones, progress=progress)
     except KeyboardInterrupt:
         tell("Interrupted. What was stored is safe; run the same command again to go on.")
-        raise typer.Exit(130) from None
+        sys.exit(130)
     for skip in report.useless_sources:
         tell(f"Warning: nothing came of {skip.source}: {skip.detail}")
     if as_json:

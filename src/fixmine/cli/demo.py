@@ -1,21 +1,17 @@
 import shlex
-from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import fixmine
-from fixmine.cli.options import Json
+from fixmine.cli import options
 from fixmine.cli.output import say, say_json
 from fixmine.cli.summaries import build_lines, export_lines
 
 
-def demo(
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="FOLDER", help="Where the example and its results go.")
-    ] = Path("fixmine-demo"),
-    as_json: Json = False,
-) -> None:
+@click.command(short_help="Build, show and export a small built-in example, offline.")
+@click.option("-o", "--output", metavar="FOLDER", default="fixmine-demo", show_default=True, help="For its files.")
+@options.as_json
+def demo(output: str, as_json: bool) -> None:
     """Build, show and export a small built-in example, offline."""
     report = fixmine.demo(output)
     if as_json:

@@ -1,40 +1,30 @@
-from pathlib import Path
-from typing import Annotated
-
-import typer
+import click
 
 import fixmine
-from fixmine.cli.options import Dataset, Json
+from fixmine.cli import options
 from fixmine.cli.output import say, say_json
 from fixmine.cli.summaries import export_lines
 
+Names = tuple[str, ...]
 
+
+@click.command(short_help="Write the vulnerable functions with their fixes to a file.")
+@click.argument("dataset")
+@click.option("-o", "--output", metavar="PATH", required=True, help="A .jsonl, .parquet or .csv file.")
+@click.option("--layout", metavar="NAME", default="pairs", help="pairs (the default), or functions for all of them.")
+@click.option("--policy", metavar="NAME", default="default", help="default, primevul or all-changed.")
+@click.option("--label", metavar="NAME", multiple=True, help="Only this label.  [default for pairs: vulnerable]")
+@click.option("--language", metavar="NAME", multiple=True, help="Only this language.")
+@click.option("--cwe", metavar="ID", multiple=True, help="Only this CWE.")
+@options.as_json
 def export(
-    dataset: Dataset,
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="PATH", help="A .jsonl, .parquet or .csv file.")],
-    layout: Annotated[str, typer.Option(metavar="NAME", help="pairs, or functions for every function.")] = "pairs",
-    policy: Annotated[str, typer.Option(metavar="NAME", help="default, primevul or all-changed.")] = "default",
-    label: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Only this label. [default for pairs: vulnerable]"),
-    ] = None,
-    language: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this language.")] = None,
-    cwe: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this CWE.")] = None,
-    as_json: Json = False,
+    dataset: str, output: str, layout: str, policy: str, label: Names, language: Names, cwe: Names, as_json: bool
 ) -> None:
     """Write the vulnerable functions with their fixes to a file.
 
     A filter may be repeated, or list several values with commas.
     """
-    report = fixmine.export(
-        dataset,
-        output,
-        layout=layout,
-        policy=policy,
-        labels=label or (),
-        languages=language or (),
-        cwes=cwe or (),
-    )
+    report = fixmine.export(dataset, output, layout=layout, policy=policy, labels=label, languages=language, cwes=cwe)
     if as_json:
         say_json(report)
     else:

@@ -1,21 +1,20 @@
-from typing import Annotated
-
-import typer
+import click
 
 import fixmine
-from fixmine.cli.options import Dataset, Json
+from fixmine.cli import options
 from fixmine.cli.output import say, say_json
 from fixmine.cli.summaries import dataset_lines
 
 
-def show(
-    dataset: Dataset,
-    identity: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="An advisory or its alias, a commit, or a function.")
-    ] = None,
-    as_json: Json = False,
-) -> None:
-    """Summarise a dataset, or show one advisory, commit or function."""
+@click.command(short_help="Summarise a dataset, or show one advisory, commit or function.")
+@click.argument("dataset")
+@click.argument("identity", metavar="[ID]", required=False)
+@options.as_json
+def show(dataset: str, identity: str | None, as_json: bool) -> None:
+    """Summarise a dataset, or show one advisory, commit or function with its diff, label and reasons.
+
+    ID is an advisory's id or alias, or the start of a commit's or a function's id.
+    """
     result = fixmine.show(dataset, identity)
     if as_json:
         say_json(result)

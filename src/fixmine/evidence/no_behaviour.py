@@ -9,6 +9,7 @@ from fixmine.records import Evidence, Role
 
 _WORD_BYTES = bytes(byte for byte in range(256) if byte > 127 or chr(byte).isalnum() or byte == ord("_"))
 _OTHER_BYTES = bytes(set(range(256)) - set(_WORD_BYTES))
+_SPACE_OUT = bytes.maketrans(_OTHER_BYTES, b" " * len(_OTHER_BYTES))
 _NAME = re.compile(rb"\$?[A-Za-z_]\w*")
 _TYPE_PART = re.compile(rb"[A-Za-z_]\w*|[*&<>\[\]]|::")
 _NOT_TYPES = frozenset(
@@ -30,9 +31,26 @@ def _why(before: FunctionVersion, after: FunctionVersion) -> str | None:
     if old.translate(None, _OTHER_BYTES) == new.translate(None, _OTHER_BYTES):
         return "Only comments or layout changed." if before.tokens == after.tokens else None
     not_punctuation = _WORD_BYTES + b" \t\r\n"
-    if old.translate(None, not_punctuation) == new.translate(None, not_punctuation) and _renames(before, after):
+    if old.translate(None, not_punctuation) != new.translate(None, not_punctuation):
+        return None
+    old_words, new_words = (code.translate(_SPACE_OUT).split() for code in (old, new))
+    swaps = _swaps(old_words, new_words)
+    if swaps and not any(b"." + name in old for name, _ in swaps) and _renames(before, after):
         return "Only its own name or local names changed."
     return None
+
+
+def _swaps(old: list[bytes], new: list[bytes]) -> set[tuple[bytes, bytes]]:
+    """The names that differ, if each is replaced throughout by one that was not there before."""
+    if len(old) != len(new):
+        return set()
+    pairs = set(zip(old, new, strict=True))
+    swaps = {pair for pair in pairs if pair[0] != pair[1]}
+    involved = [name for pair in swaps for name in pair]
+    # A name inside a string may be a use too.
+    kept = set(_NAME.findall(b" ".join(name for name, other in pairs if name == other)))
+    is_clean = len(set(involved)) == len(involved) and all(map(_NAME.fullmatch, involved)) and kept.isdisjoint(involved)
+    return swaps if is_clean else set()
 
 
 def _without_literals(version: FunctionVersion) -> bytes:
@@ -42,19 +60,11 @@ def _without_literals(version: FunctionVersion) -> bytes:
 
 
 def _renames(before: FunctionVersion, after: FunctionVersion) -> bool:
-    """Whether each name that differs is replaced throughout by a new one, and is the function's own."""
-    old, new = before.tokens, after.tokens
-    if len(old) != len(new):
-        return False
-    renamed = {pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]}
-    involved = [name for pair in renamed for name in pair]
-    if len(set(involved)) < len(involved) or not all(map(_NAME.fullmatch, involved)):
-        return False
-    # A name that is still there on both sides, even inside a string, was not replaced throughout.
-    kept = set(_NAME.findall(b" ".join(token for token, other in zip(old, new, strict=True) if token == other)))
+    tokens, swaps = before.tokens, _swaps(before.tokens, after.tokens)
     own_names = (before.function.name.encode(), after.function.name.encode())
-    return kept.isdisjoint(involved) and all(
-        (pair == own_names and old.count(pair[0]) == 1) or _is_local(pair[0], old, before.language) for pair in renamed
+    return bool(swaps) and all(
+        (swap == own_names and tokens.count(swap[0]) == 1) or _is_local(swap[0], tokens, before.language)
+        for swap in swaps
     )
 
 

@@ -39,8 +39,8 @@ def writing(path: Path) -> Iterator[Database]:
         db.execute("PRAGMA page_size = 16384")
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = NORMAL")
-        db.execute("PRAGMA cache_size = -65536")
-        db.execute("PRAGMA wal_autocheckpoint = 4096")
+        db.execute("PRAGMA cache_size = -8192")
+        db.execute("PRAGMA wal_autocheckpoint = 512")
         try:
             for step in range(version + 1, FORMAT_VERSION + 1):
                 marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {step};"

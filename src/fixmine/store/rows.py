@@ -1,12 +1,15 @@
 """A commit as the rows of its tables. Workers make them, so that the writer has only to insert."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from hashlib import sha256
 
 from fixmine.changes.model import CommitChanges, FileChange, FileVersion, FunctionChange, FunctionVersion
 from fixmine.records import Change, Evidence, Role, as_text
 from fixmine.store.commits import CommitRows
 from fixmine.store.values import Row, to_json
+
+_NOWHERE: Row = (None, None, None, None)
+_NO_LINES = ("[]", "[]", "[]")
 
 
 class RowMaker:
@@ -56,30 +59,21 @@ class RowMaker:
 
     def _function(self, commit_id: str, position: int, change: FunctionChange) -> Row:
         subject, before, after, lines = change.subject, change.before, change.after, change.lines
-        text_before = before and self._text(before.code)
-        text_after = text_before if before and after and before.code == after.code else after and self._text(after.code)
-        return (
-            commit_id,
-            position,
-            change.id,
-            change.file,
-            subject.path,
-            subject.language,
-            subject.function.name,
-            subject.function.qualified_name,
-            str(change.change),
-            subject.start_line,
-            subject.end_line,
-            text_before,
-            text_after,
-            *(_leading_comment(subject) or (None, None)),
-            *((after.path, after.function.qualified_name, after.start_line, after.end_line) if after else [None] * 4),
-            *(
-                ("[]", "[]", "[]")
-                if change.change is Change.UNCHANGED
-                else map(_numbers, (lines.removed, lines.added, lines.inserted_after))
-            ),
-        )
+        text_before = self._text(before.code) if before else None
+        if after is None:
+            text_after, place_after = None, _NOWHERE
+        else:
+            text_after = text_before if before and before.code == after.code else self._text(after.code)
+            place_after = after.path, after.function.qualified_name, after.start_line, after.end_line
+        if change.change is Change.UNCHANGED:
+            numbers = _NO_LINES
+        else:
+            numbers = to_json(list(lines.removed)), to_json(list(lines.added)), to_json(list(lines.inserted_after))
+        comment = _leading_comment(subject) or (None, None)
+        identity = commit_id, position, change.id, change.file, subject.path, subject.language
+        names = subject.function.name, subject.function.qualified_name, str(change.change)
+        code = subject.start_line, subject.end_line, text_before, text_after
+        return identity + names + code + comment + place_after + numbers
 
     def _blob(self, file: FileVersion | None) -> bytes | None:
         return None if file is None or file.code is None else self._text(file.code, bytes.fromhex(file.blob_id))
@@ -94,10 +88,6 @@ class RowMaker:
 
 def _place(change: FunctionChange) -> tuple[str, bool, int]:
     return change.file, change.before is None, change.subject.offset
-
-
-def _numbers(lines: Sequence[int]) -> str:
-    return to_json(list(lines))
 
 
 def _leading_comment(version: FunctionVersion) -> tuple[str, int] | None:

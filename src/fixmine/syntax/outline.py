@@ -21,6 +21,18 @@ class Function(Struct, frozen=True, gc=False):
     leading_comment: Span | None = None
     marked_as_test: bool = False
 
+    def moved(self, by: int) -> "Function":
+        comment = self.leading_comment
+        return Function(
+            self.name,
+            self.qualified_name,
+            self.start + by,
+            self.body_start + by,
+            self.end + by,
+            comment and (comment[0] + by, comment[1] + by),
+            self.marked_as_test,
+        )
+
 
 class Literal(Struct, frozen=True, gc=False):
     """A stretch that is not code: a comment, or text such as a string, in which white space counts."""
@@ -60,9 +72,7 @@ class Language(Struct, frozen=True):
     line_depths: Callable[[bytes], list[int | None]] | None = None
 
 
-_LICENCE = re.compile(
-    rb"(?i)copyright\s+(?:\(c\)|\xc2\xa9|\d{4})|spdx-license|licensed (?:to|under)|all rights reserved"
-)
+_LICENCE = re.compile(rb"copyright\s+(?:\(c\)|\xc2\xa9|\d{4})|spdx-license|licensed (?:to|under)|all rights reserved")
 
 
 def leading_comment(code: bytes, comments_upwards: Iterable[Span], function_start: int) -> Span | None:
@@ -80,13 +90,19 @@ def leading_comment(code: bytes, comments_upwards: Iterable[Span], function_star
         if not starts_line(code, comment_start):
             break
         start, end = comment_start, end or comment_end
-    if end is None or ((b"ight" in (text := code[start:end]) or b"icense" in text) and _LICENCE.search(text)):
+    if end is None or _is_licence(code[start:end].lower()):
         return None
     return start, end
 
 
+def _is_licence(comment: bytes) -> bool:
+    return (b"right" in comment or b"license" in comment) and _LICENCE.search(comment) is not None
+
+
 def as_name(source: bytes) -> str:
     """A name as one line of text, of bounded length."""
+    if source.isalnum() and len(source) <= _NAME_BYTES:
+        return source.decode()
     return " ".join(source[:_NAME_BYTES].decode("utf-8", "backslashreplace").split())
 
 

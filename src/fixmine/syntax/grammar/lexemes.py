@@ -1,8 +1,9 @@
 """The inside of one function: its literals, and its tokens without layout."""
 
 from collections.abc import Iterator
+from functools import cache
 
-from tree_sitter import Node, Tree
+from tree_sitter import Language, Node, Query, QueryCursor, Tree
 
 from fixmine.syntax.grammar.settings import Lexicon
 from fixmine.syntax.outline import Function, Literal
@@ -43,14 +44,26 @@ def _is_literal(node: Node, lexicon: Lexicon) -> bool:
 
 
 def literals(tree: Tree, code: bytes, function: Function, lexicon: Lexicon) -> list[Literal]:
+    cursor = QueryCursor(_literal_query(tree.language, lexicon.texts | lexicon.comments))
+    cursor.set_byte_range(function.start, function.end)
+    root = tree.root_node.descendant_for_byte_range(function.start, function.end) or tree.root_node
+    nodes = cursor.captures(root).get("literal", [])
     found = []
-    for node, _, entering in _steps(tree, function, lexicon):
-        if entering and _is_literal(node, lexicon):
-            start, end = max(node.start_byte, function.start), min(node.end_byte, function.end)
+    covered = function.start
+    for node in sorted(nodes, key=lambda node: (node.start_byte, -node.end_byte)):
+        start, end = max(node.start_byte, function.start), min(node.end_byte, function.end)
+        if start >= covered:
+            covered = end
             if is_comment := node.type in lexicon.comments:
                 end = start + len(code[start:end].rstrip())
             found.append(Literal(start, end, is_comment))
     return found
+
+
+@cache
+def _literal_query(language: Language, kinds: frozenset[str]) -> Query:
+    patterns = [f"({kind}) @literal" for kind in sorted(kinds) if language.id_for_node_kind(kind, True)]
+    return Query(language, " ".join(patterns))
 
 
 def tokens(tree: Tree, code: bytes, function: Function, lexicon: Lexicon) -> list[bytes]:

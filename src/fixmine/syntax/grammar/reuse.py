@@ -30,22 +30,9 @@ class Records:
         old_origin, old = record
         if not self._code.startswith(code[origin : extent.end], old_origin):
             return None
-        new = _moved(old, origin - old_origin) if origin != old_origin else old
+        new = old.moved(origin - old_origin) if origin != old_origin else old
         return Found(new.name, new.qualified_name, new.body_start, new.marked_as_test, [extent], record=new)
 
 
 def _key(extent: Extent, origin: int) -> _Key:
     return extent.start - origin, extent.end - origin, extent.place.kind, extent.place.scope
-
-
-def _moved(old: Function, shift: int) -> Function:
-    comment = old.leading_comment
-    return Function(
-        old.name,
-        old.qualified_name,
-        old.start + shift,
-        old.body_start + shift,
-        old.end + shift,
-        comment and (comment[0] + shift, comment[1] + shift),
-        old.marked_as_test,
-    )

@@ -4,58 +4,51 @@ import re
 
 from fixmine.syntax.outline import indent_start
 from fixmine.syntax.scanning import preprocessor
-from fixmine.syntax.scanning.dialect import CHARACTER, Dialect
-from fixmine.syntax.scanning.patterns import pattern, repeat
 from fixmine.syntax.scanning.preprocessor import ELSE, ENDIF, IF
 
-OPEN, CLOSE = b"{}"
+OPEN, CLOSE, _HASH = b"{}#"
 _INDENT = re.compile(rb"[ \t]*+")
 _NEXT_CODE_LINE = re.compile(rb"\n([ \t]*+)[^\s#]")
 _CLOSING_LINE = re.compile(rb"\n([ \t]*+)\}(?=[ \t;]*+(?:\r?\n|/[*/]|\Z))")
 
 
-class Bodies:
-    def __init__(self, dialect: Dialect) -> None:
-        plain = rb"""[^{}/"'#]++""" if dialect.preprocessed else rb"""[^{}/"']++"""
-        self._skip = pattern(repeat(plain, dialect.comment, dialect.string, CHARACTER, rb"[/']"), b".?")
+def end_by_counting(to_brace: re.Pattern[bytes], code: bytes, brace: int, limit: int) -> tuple[int | None, bool]:
+    """The position after the matching brace, if there is one, and whether every arm was balanced.
 
-    def count(self, code: bytes, brace: int, limit: int) -> tuple[int | None, bool]:
-        """The position after the matching brace, if there is one, and whether every arm was balanced.
-
-        Each arm starts at the depth of its `#if`, and the first arm that can be compiled sets the depth
-        after the `#endif`.
-        """
-        depth, position, balanced = 1, brace + 1, True
-        conditionals: list[_Conditional] = []
-        end = None
-        skip = self._skip.match
-        while position < limit and (match := skip(code, position, limit)):
-            position = match.end()
-            character = code[position - 1]
-            if character == OPEN:
-                depth += 1
-            elif character == CLOSE:
-                depth -= 1
-                if depth:
-                    continue
-                if not conditionals:
-                    return position, balanced
-                end = position
-                if not conditionals[-1].never and preprocessor.else_after(code, position) is None:
+    Each arm starts at the depth of its `#if`, and the first arm that can be compiled sets the depth
+    after the `#endif`.
+    """
+    depth, position, balanced = 1, brace + 1, True
+    conditionals: list[_Conditional] = []
+    end = None
+    skip = to_brace.match
+    while position < limit and (match := skip(code, position, limit)):
+        position = match.end()
+        character = code[position - 1]
+        if character == OPEN:
+            depth += 1
+        elif character == CLOSE:
+            depth -= 1
+            if depth:
+                continue
+            if not conditionals:
+                return position, balanced
+            end = position
+            if not conditionals[-1].never and preprocessor.else_after(code, position) is None:
+                return end, False
+        elif character == _HASH and position < limit:
+            start = position - 1
+            keyword, position = preprocessor.read_directive(code, start)
+            if keyword == IF:
+                conditionals.append(_Conditional(depth, preprocessor.is_never_compiled(code, start)))
+            elif keyword and conditionals:
+                balanced &= depth == conditionals[-1].depth_before
+                depth = conditionals[-1].end_arm(depth)
+                if keyword == ENDIF and (depth := conditionals.pop().depth_after) <= 0:
                     return end, False
-            elif character == 35 and position < limit:
-                start = position - 1
-                keyword, position = preprocessor.read_directive(code, start)
-                if keyword == IF:
-                    conditionals.append(_Conditional(depth, preprocessor.is_never_compiled(code, start)))
-                elif keyword and conditionals:
-                    balanced &= depth == conditionals[-1].depth_before
-                    depth = conditionals[-1].end_arm(depth)
-                    if keyword == ENDIF and (depth := conditionals.pop().depth_after) <= 0:
-                        return end, False
-                elif keyword == ELSE:  # another header for this same body
-                    position = preprocessor.arm_end(code, start)
-        return None, False
+            elif keyword == ELSE:  # another header for this same body
+                position = preprocessor.arm_end(code, start)
+    return None, False
 
 
 class _Conditional:

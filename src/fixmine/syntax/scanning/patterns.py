@@ -25,6 +25,11 @@ def pattern(*parts: bytes) -> re.Pattern[bytes]:
     return re.compile(b"".join(parts), re.DOTALL)
 
 
+def end_of(run: re.Pattern[bytes], code: bytes, start: int, limit: int) -> int:
+    """For a pattern that may match nothing, and so always matches."""
+    return run.match(code, start, limit).end()  # type: ignore[union-attr]
+
+
 def find_literals(literal: re.Pattern[bytes], code: bytes, function: Function) -> Sequence[Literal]:
     """`literal` matches a comment, or a string from its opening quote."""
     return [

@@ -9,14 +9,17 @@ from fixmine.syntax.scanning.dialect import CHARACTER, STRING, Dialect
 from fixmine.syntax.scanning.patterns import parenthesised, pattern, repeat
 from fixmine.syntax.scanning.preprocessor import COMMENT
 
-_RAW_STRING = rb'"(?:(?<=\bR")|(?<=\b[uUL]R")|(?<=\bu8R"))(?P<mark>[^\s()\\"]{0,16})\(.*?(?:\)(?P=mark)"|\Z)'
-_LITERAL = pattern(b"|".join([_RAW_STRING, COMMENT, STRING, CHARACTER]))
+_AFTER_RAW_QUOTE = rb'(?:(?<=\bR")|(?<=\b[uUL]R")|(?<=\bu8R"))'
+_RAW_START = re.compile(b'R"' + _AFTER_RAW_QUOTE + rb'[^\s()\\"]{0,16}\(')
+_RAW_STRING = b'"' + _AFTER_RAW_QUOTE + rb'(?P<mark>[^\s()\\"]{0,16})\(.*?(?:\)(?P=mark)"|\Z)'
 _PARENTHESES = parenthesised(rb"""[^()/"'#]++""", COMMENT, STRING, CHARACTER, rb"[/']", depth=3)
 
 
 def _without_raw_strings(code: bytes) -> bytes:
     """Turn raw strings into plain ones of the same length, so that no other pattern must know them."""
-    return _LITERAL.sub(_plain_string, code) if b'R"' in code else code
+    if not _RAW_START.search(code):
+        return code
+    return pattern(b"|".join([_RAW_STRING, COMMENT, STRING, CHARACTER])).sub(_plain_string, code)
 
 
 def _plain_string(match: re.Match[bytes]) -> bytes:

@@ -14,7 +14,7 @@ _TEXT_BLOCK = rb'"""' + repeat(rb'[^"\\]++', rb"\\.", rb'"(?!"")') + rb'(?:""")?
 _STRING = _TEXT_BLOCK + b"|" + STRING
 _LITERALS = (_COMMENT, _STRING, CHARACTER, rb"[/']")
 # Only an annotation's parentheses hide braces; elsewhere they may hold an anonymous class.
-_ANNOTATION = rb"@[\w.]*+(?:\s*+" + parenthesised(rb"""[^()/"']++""", *_LITERALS, depth=3) + rb")?"
+_ANNOTATION = rb"@[\w.]*+\s*+(?:" + parenthesised(rb"""[^()/"']++""", *_LITERALS, depth=3) + rb"|(?!\())"
 _STATEMENT = repeat(rb"""[^;{}/"'@-]++""", _ANNOTATION, *_LITERALS, rb"-(?!>)")
 
 _NAME = WORD_START + b"(" + WORD + b")"
@@ -29,21 +29,22 @@ _TEST_ANNOTATION = re.compile(
     rb"@(?:\w++\.)*+(?:(?:Parameterized|Repeated|Fuzz)?Test(?:Factory|Template)?|Theory|DataProvider"
     rb"|(?:Before|After)(?:Each|All|Class|Method|Suite|Test)|RunWith|ExtendWith|SpringBootTest)\b"
     rb"|@(?:org\.junit\.)?(?:Before|After)\b(?!\s*\()"  # with arguments, these are AspectJ's
-    rb"|\bextends\s++[\w.]*TestCase\b"
 )
+_TEST_BASE = re.compile(rb"\bextends\s++[\w.]*TestCase\b")
 
 
 @lru_cache(maxsize=4096)
 def _read_header(text: bytes, scope: Scope) -> Header:
     flat = flatten(text)
-    is_test = _TEST_ANNOTATION.search(flat) is not None
+    is_test = False
     if b"@" in flat:
+        is_test = _TEST_ANNOTATION.search(flat) is not None
         flat = _ANNOTATION_USE.sub(b" ", flat)
     if flat.endswith(b"->"):
         bound = _LAMBDA.search(flat) if scope.kind else None
         return _function(Opens.LAMBDA, bound[1], is_test) if bound else Header(Opens.NOTHING)
     if declared := _TYPE.search(flat):
-        return _type(scope, declared[2], declared[1].decode(), is_test)
+        return _type(scope, declared[2], declared[1].decode(), is_test or _TEST_BASE.search(flat) is not None)
     if call := _CALL.search(flat):
         before = flat[: call.start()]
         if b"new" in before and _NEW.search(before):

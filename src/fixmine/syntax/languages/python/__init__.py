@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import Struct
 
-from fixmine import limits
-from fixmine.errors import UnusableError
 from fixmine.syntax.languages.python import lexemes
 from fixmine.syntax.outline import (
     Function,
@@ -18,7 +17,8 @@ from fixmine.syntax.outline import (
     indent_start,
     leading_comment,
 )
-from fixmine.syntax.scanning.patterns import WORD, find_literals, pattern, repeat
+from fixmine.syntax.scanning.patterns import WORD, end_of, find_literals, pattern, repeat
+from fixmine.syntax.scanning.reuse import Memory, Step, nested, scan
 
 _IN_LINE = (rb"""[^\n"'#\\]++""", lexemes.STRING, rb"\#[^\n]*+", rb"\\\r?.?")
 _EMPTY_LINES = repeat(rb"[ \t\f\r]*+(?:\#[^\n]*+)?\n")
@@ -27,14 +27,14 @@ _LINE = pattern(repeat(*_IN_LINE))
 _BLOCK = pattern(rb"([ \t]*+)", repeat(*_IN_LINE, rb"\n" + _EMPTY_LINES + rb"\1[ \t]++(?=[^\s#])"))
 _STATEMENT = pattern(
     rb"(?:\A\xef\xbb\xbf)?", _EMPTY_LINES, rb"(?P<indent>[ \t\f]*+)(?=[^\s#])(?:",
-    rb"(?:async[ \t]++)?def[ \t\\\r\n]++(?P<def>", WORD, rb")",
+    rb"(?:async[ \t]++)?def[ \t]++(?P<def>", WORD, rb")",
     rb"|class[ \t]++(?P<class>", WORD, rb")",
     rb"|(?P<decorator>@)",
-    rb"|(?:", WORD, rb"\.)*+(?P<lambda>", WORD, rb")[ \t]*+(?::[^=\n]*+)?=[ \t(]*+lambda\b",
+    rb"|(?:", WORD, rb"\.)*+(?P<lambda>", WORD, rb")[ \t]*+(?::[^=\n]*+|(?:=[ \w.]++(?==))++)?=[ \t(]*+lambda\b",
     rb"|(?P<compound>if|elif|else|try|except|finally|with|for|while|match|case)\b",
     rb")?",
 )  # fmt: skip
-_SIGNATURE_END = re.compile(rb"\)\s*+(?:->[^:]*+)?:|:(?=[ \t]*+\r?\n)")
+_SIGNATURE_END = re.compile(rb"\)\s*+(?:->[^:]{0,2000}+)?:|:(?=[ \t]*+\r?\n)")
 _COMMENT = re.compile(lexemes.COMMENT)
 _TEST_DECORATOR = re.compile(rb"@(?:pytest\.(?:mark\.|fixture|parametrize)|unittest\.|(?:mock\.)?patch[.(]['\"o])")
 _TEST_CLASS = re.compile(rb"\([^)]{0,500}TestCase\b")
@@ -50,6 +50,7 @@ class _Class(Struct, frozen=True):
 class PythonOutline(Struct, frozen=True):
     code: bytes
     functions: list[Function]
+    memory: Memory
 
     def literals(self, function: Function) -> Sequence[Literal]:
         return find_literals(lexemes.LITERAL, self.code, function)
@@ -58,34 +59,39 @@ class PythonOutline(Struct, frozen=True):
         return lexemes.tokens(self.code[indent_start(self.code, function.start) : function.end])
 
 
-def _parse(code: bytes, _: Outline | None = None) -> PythonOutline:
-    functions = []
-    classes = [_Class(-1, "", False)]
+def _parse(code: bytes, like: Outline | None = None) -> PythonOutline:
+    earlier = like.memory if isinstance(like, PythonOutline) else {}
+    return PythonOutline(code, *scan(code, (_Class(-1, "", False),), partial(_to_next_function, code), earlier))
+
+
+def _to_next_function(code: bytes, position: int, classes: tuple[_Class, ...]) -> Step:
     first_decorator = None
-    statement = _STATEMENT.match(code)
+    statement = _STATEMENT.match(code, position)
     while statement:
-        kind, start, indent = statement.lastgroup, statement.end("indent"), lexemes.width(statement["indent"])
+        kind, indent = statement.lastgroup, lexemes.width(statement["indent"])
         while classes[-1].indent >= indent:
-            classes.pop()
+            classes = classes[:-1]
         outer, first = classes[-1], first_decorator or statement
         end, following = _extent(code, statement, None if kind in ("class", "decorator", "compound") else indent)
         if kind in ("def", "lambda"):
-            name = as_name(statement[kind])
-            signature = _SIGNATURE_END.search(code, start, end) if kind == "def" else None
-            body = signature.end() if signature else statement.end()
-            top = first.end("indent")
-            is_test = outer.is_test or (top < start and _TEST_DECORATOR.search(code, top, start) is not None)
-            while code[end - 1] in b" \t\r\n":
-                end -= 1
-            functions.append(Function(name, outer.prefix + name, top, body, end, _comment(code, first), is_test))
-        elif kind == "class":
-            if len(classes) > limits.CODE_NESTING:
-                raise UnusableError("too-deep", f"Its scopes nest deeper than the limit of {limits.CODE_NESTING}.")
+            next_line_end = code.find(b"\n", following.end()) + 1 if following else None
+            return Step(end, classes, (_function(code, first, statement, end, outer),), next_line_end)
+        if kind == "class":
             is_test = outer.is_test or _TEST_CLASS.match(code, statement.end(), end) is not None
-            classes.append(_Class(indent, f"{outer.prefix}{as_name(statement[kind])}.", is_test))
+            classes = nested(classes, _Class(indent, f"{outer.prefix}{as_name(statement[kind])}.", is_test))
         first_decorator = first if kind == "decorator" else None
         statement = following
-    return PythonOutline(code, functions)
+    return Step(len(code), classes)
+
+
+def _function(code: bytes, first: re.Match[bytes], statement: re.Match[bytes], end: int, outer: _Class) -> Function:
+    start, keyword = first.end("indent"), statement.end("indent")
+    name = as_name(statement["def"] or statement["lambda"])
+    signature = (statement["def"] and _SIGNATURE_END.search(code, keyword, end)) or statement
+    is_test = outer.is_test or (start < keyword and _TEST_DECORATOR.search(code, start, keyword) is not None)
+    while code[end - 1] in b" \t\r\n":
+        end -= 1
+    return Function(name, outer.prefix + name, start, signature.end(), end, _comment(code, first), is_test)
 
 
 def _extent(code: bytes, statement: re.Match[bytes], indent: int | None) -> tuple[int, re.Match[bytes] | None]:
@@ -96,9 +102,7 @@ def _extent(code: bytes, statement: re.Match[bytes], indent: int | None) -> tupl
     while True:
         # A line that was dedented inside brackets must not set the block's depth.
         is_deep = indent is not None and lexemes.width(line["indent"]) >= indent
-        match = (_BLOCK if is_deep else _LINE).match(code, line.start("indent"))
-        assert match
-        end = match.end()
+        end = end_of(_BLOCK if is_deep else _LINE, code, line.start("indent"), len(code))
         following = _STATEMENT.match(code, end)
         if following is None:
             return end, None

@@ -1,6 +1,7 @@
 """Python's strings, comments and logical lines, in a form that fits Python 2 and 3 alike."""
 
 import re
+from functools import lru_cache
 
 from fixmine.syntax.scanning.patterns import pattern, repeat
 
@@ -34,6 +35,7 @@ def _balance(bare_code: bytes) -> int:
     return 2 * brackets.count(b"(") - len(brackets)
 
 
+@lru_cache(maxsize=256)
 def width(indent: bytes) -> int:
     return len(indent.rpartition(b"\f")[2].expandtabs(8))
 
