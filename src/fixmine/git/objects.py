@@ -53,8 +53,7 @@ class Objects:
 
     def __init__(self, paths: Sequence[Path]) -> None:
         try:
-            flags = RepositoryOpenFlag.NO_SEARCH | RepositoryOpenFlag.BARE
-            self._repositories = [pygit2.Repository(path, flags) for path in paths]
+            self._repositories = [pygit2.Repository(path, RepositoryOpenFlag.NO_SEARCH) for path in paths]
         except _UNREADABLE as error:
             raise UnusableError("unreadable-clone", f"It cannot be read as a git repository: {error}") from error
         self._repository = self._repositories[0]
