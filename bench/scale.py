@@ -59,9 +59,7 @@ def main() -> None:
         dataset = table.with_suffix(".db")
         again = measure.run(measure.FIXMINE, "build", table, "-o", dataset, "--offline")
         exported = measure.run(measure.FIXMINE, "export", dataset, "-o", dataset.with_suffix(".jsonl"))
-        print(
-            f"dataset: {dataset.stat().st_size / 1e6:.0f} MB; build again {again.wall:.1f} s; export {exported.wall:.1f} s"
-        )
+        print(f"{dataset.stat().st_size / 1e6:.0f} MB; again {again.wall:.1f} s; export {exported.wall:.1f} s")
 
 
 if __name__ == "__main__":

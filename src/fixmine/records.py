@@ -1,5 +1,6 @@
 """The frozen records that flow between the folders."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from msgspec import Struct
@@ -130,24 +131,40 @@ class Evidence(Struct, frozen=True, gc=False):
 
 
 class Verdict(Struct, frozen=True, gc=False):
+    """`flaw_lines` and `fix_lines` are those lines of a vulnerable function, before and after, that matter."""
+
     label: Label | None
     reason: str
     kind: Kind | None = None
     score: float | None = None
+    flaw_lines: Sequence[int] = ()
+    fix_lines: Sequence[int] = ()
 
 
 class FileFacts(Struct, frozen=True, gc=False):
     path: str
     change: Change
     role: Role
+    language: str | None
+    diff: str | None
 
 
 class FunctionFacts(Struct, frozen=True, gc=False):
+    """`path` is that of its row in `files`. A version that does not exist has the code ""."""
+
     id: str
     path: str
     name: str
     qualified_name: str
     change: Change
+    language: str
+    code_before: str
+    code_after: str
+    start_line: int
+    start_line_after: int
+    removed_lines: Sequence[int]
+    added_lines: Sequence[int]
+    inserted_after: Sequence[int]
 
 
 class AdvisoryFacts(Struct, frozen=True, gc=False):
@@ -156,19 +173,40 @@ class AdvisoryFacts(Struct, frozen=True, gc=False):
     text: str
 
 
-class CommitFacts(Struct, frozen=True):
-    """What a dataset knows of a commit, without its code: all that labelling needs.
+class Grounds(Struct, frozen=True):
+    """Why a commit is taken for a fix. `named_directly`: a table or an argument gives it with no advisory."""
 
-    `functions` are the changed ones. `named_directly` means that a table or an argument gives the commit
-    with no advisory.
+    advisories: list[AdvisoryFacts]
+    named_directly: bool
+
+
+class CommitFacts(Struct, frozen=True):
+    """All that labelling needs of a commit. A dataset holds all of it, so relabelling needs no clone.
+
+    `functions` are the changed ones, in file order.
     """
 
     commit_id: str
-    advisories: list[AdvisoryFacts]
-    named_directly: bool
+    message: str
+    grounds: Grounds
     files: list[FileFacts]
     functions: list[FunctionFacts]
     evidence: list[Evidence]
+
+
+class Verdicts(Struct, frozen=True):
+    """By function id and by path. One verdict serves all the unchanged functions of a commit."""
+
+    functions: dict[str, Verdict]
+    unchanged: Verdict
+    files: dict[str, Label | None]
+
+
+class Assessment(Struct, frozen=True):
+    """The evidence that follows from a commit's facts, and the default policy's verdicts."""
+
+    evidence: list[Evidence]
+    verdicts: Verdicts
 
 
 class Location(Struct, frozen=True):

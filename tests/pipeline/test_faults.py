@@ -43,7 +43,7 @@ def sabotage(tmp_path, monkeypatch):
 @pytest.fixture
 def history(project):
     """Three batches' worth of fixes."""
-    padding = "/*" + os.urandom(8000).hex() + "*/\n"
+    padding = "/*" + os.urandom(30_000).hex() + "*/\n"
     return project.table(
         *project.repo.commits([{"a.c": padding + c_function("f", f"return {n};")} for n in range(120)])
     )
@@ -93,13 +93,13 @@ def test_a_broken_advisory_or_repository_costs_only_itself(project):
 
 INTERRUPTED = """
 import os, sys, fixmine.cli.app, fixmine.store.labels as labels
-calls, real = iter(range(int(sys.argv.pop(1)), -1, -1)), labels.put_verdicts
+calls, real = iter(range(int(sys.argv.pop(1)), -1, -1)), labels.put_assessment
 signal = int(sys.argv.pop(1))
-def put_verdicts(*arguments):
+def put_assessment(*arguments):
     real(*arguments)
     if not next(calls):
         os.kill(os.getpid(), signal)
-labels.put_verdicts = put_verdicts
+labels.put_assessment = put_assessment
 fixmine.cli.app.main()
 """
 
@@ -122,7 +122,7 @@ def test_a_run_killed_inside_a_transaction_ends_like_a_clean_one(project, histor
     assert [path.name for path in project.folder.glob("data.db*")] == ["data.db"]
 
 
-@pytest.mark.parametrize("room", [10_000, 2_600_000])
+@pytest.mark.parametrize("room", [10_000, 5_500_000])
 def test_a_full_disk_loses_nothing(project, history, room):
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))

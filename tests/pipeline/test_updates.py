@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import fixmine
-from fixmine.pipeline import building, linking
+from fixmine.pipeline import linking, steps
 
 from helpers.datasets import URL, dump
 from helpers.repos import FIXED, FLAWED, c_function
@@ -132,7 +132,7 @@ def test_a_newer_extractor_never_trades_rows_for_a_worse_clone(project, commit, 
     table = project.table(commit)
     project.build(table)
     before = dump(project.dataset)
-    monkeypatch.setattr(building, "EXTRACTOR_VERSION", building.EXTRACTOR_VERSION + 1)
+    monkeypatch.setattr(steps, "EXTRACTOR_VERSION", steps.EXTRACTOR_VERSION + 1)
     restore = project.repo.lose(f"{commit}:a.c")
     assert project.build(table).commits_extracted_again == 0
     assert dump(project.dataset) == before

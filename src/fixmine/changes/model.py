@@ -74,6 +74,9 @@ class FunctionChange(Struct, frozen=True, gc=False):
     after: FunctionVersion | None
     lines: Lines
 
+    def place(self) -> tuple[str, bool, int]:
+        return self.file, self.before is None, self.subject.offset
+
 
 class CommitChanges(Struct, frozen=True):
     header: CommitHeader

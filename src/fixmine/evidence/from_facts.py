@@ -1,4 +1,4 @@
-"""The annotators that need no code. They run whenever a commit is labelled, since advisories change."""
+"""The annotators that need only what a dataset stores. They run whenever a commit is labelled."""
 
 from collections.abc import Iterator
 
@@ -7,10 +7,11 @@ from fixmine.records import CommitFacts, Evidence, Role
 
 
 def _uncited(commit: CommitFacts) -> Iterator[Evidence]:
-    if commit.named_directly or not all(advisory.withdrawn for advisory in commit.advisories):
+    advisories = commit.grounds.advisories
+    if commit.grounds.named_directly or not all(advisory.withdrawn for advisory in advisories):
         return
-    if commit.advisories:
-        yield Evidence(names.UNCITED, f"Its advisory, {commit.advisories[0].id}, was withdrawn.")
+    if advisories:
+        yield Evidence(names.UNCITED, f"Its advisory, {advisories[0].id}, was withdrawn.")
     else:
         yield Evidence(names.UNCITED, "No source names this commit as a fix any longer.")
 

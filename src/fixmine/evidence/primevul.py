@@ -37,7 +37,7 @@ def nvdcheck(commit: CommitFacts) -> Iterator[Evidence]:
     changed = changed_functions(commit)
     per_file = Counter(function.path for function in changed)
     found: dict[str, Evidence] = {}
-    for advisory in commit.advisories if changed else ():
+    for advisory in commit.grounds.advisories if changed else ():
         if advisory.withdrawn:
             continue
         words, file_names = set(_IDENTIFIER.findall(advisory.text)), set(_FILE_NAME.findall(advisory.text))

@@ -2,25 +2,15 @@
 
 from collections import defaultdict
 
-from msgspec import Struct
-
 from fixmine.errors import UsageError
 from fixmine.evidence import names
 from fixmine.labels.all_changed import all_changed
 from fixmine.labels.default import default
 from fixmine.labels.findings import Findings, Policy
 from fixmine.labels.primevul import primevul
-from fixmine.records import Change, CommitFacts, Evidence, FileFacts, Kind, Label, Role, Verdict
+from fixmine.records import Change, CommitFacts, Evidence, FileFacts, Kind, Label, Role, Verdict, Verdicts
 
 POLICIES: dict[str, Policy] = {"default": default, "primevul": primevul, "all-changed": all_changed}
-
-
-class Verdicts(Struct, frozen=True):
-    """By function id and by path. One verdict serves all the unchanged functions of a commit."""
-
-    functions: dict[str, Verdict]
-    unchanged: Verdict
-    files: dict[str, Label | None]
 
 
 def policy_named(name: str) -> Policy:

@@ -17,7 +17,7 @@ from fixmine.records import Change, Label
 from fixmine.store import labels as stored
 from fixmine.store import views
 from fixmine.store.database import Database, reading
-from fixmine.store.views import CommitRow, FunctionRow
+from fixmine.store.views import FunctionRow
 from fixmine.syntax.languages import SUFFIXES
 
 
@@ -81,19 +81,21 @@ class _Selection:
         for commit in views.commits(db):
             cwes = dict.fromkeys(cwe for name in commit.advisories for cwe in views.advisory(db, name).cwes)
             about = structs.asdict(_AboutTheCommit(commit.advisories, list(cwes), commit.committed_at))
-            for function in self._functions(db, commit):
+            for function in self._functions(db, commit.commit_id):
                 if reason := self._why_not(function, cwes):
                     self.dropped[reason] += 1
                 else:
                     self.kept += 1
                     yield msgspec.to_builtins(function) | about
 
-    def _functions(self, db: Database, commit: CommitRow) -> list[FunctionRow]:
-        functions = views.functions_of(db, commit.commit_id, Change.UNCHANGED in self._layout.changes)
+    def _functions(self, db: Database, commit_id: str) -> list[FunctionRow]:
+        functions = views.functions_of(db, commit_id, Change.UNCHANGED in self._layout.changes)
         functions = [f for f in functions if f.change in self._layout.changes or f.change is Change.REMOVED]
         if self._policy is None:
             return functions
-        verdicts = judge(stored.facts(db, commit.commit_id), self._policy)
+        verdicts = judge(
+            stored.facts(db, commit_id, stored.stored_grounds(db, commit_id), with_derived=True), self._policy
+        )
         return [
             structs.replace(f, **structs.asdict(verdicts.functions.get(f.id, verdicts.unchanged))) for f in functions
         ]

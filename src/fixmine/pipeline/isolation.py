@@ -6,9 +6,10 @@ from typing import Any
 from msgspec import structs
 
 from fixmine import limits
+from fixmine.errors import FixmineError
 from fixmine.pipeline.pool import WorkerDiedError
 from fixmine.pipeline.units import Batch, Extracted, Lookup
-from fixmine.records import Location, Skip
+from fixmine.records import Assessment, CommitFacts, Location, Skip
 
 Call = Callable[[str, object, float], Any]
 
@@ -16,13 +17,19 @@ _CRASH = Skip("crash", "Reading it killed the worker process, or never ended.")
 
 
 def locate(call: Call, lookup: Lookup) -> list[Location]:
-    for _ in range(2):  # a worker can also die through no fault of its job
-        try:
-            locations: list[Location] = call("locate", lookup, 6 * limits.GIT_SECONDS)
-        except WorkerDiedError:
-            continue
-        return locations
-    return [Location(revision, skip=_CRASH) for revision in lookup.revisions]
+    try:
+        locations: list[Location] = _twice(call, "locate", lookup, 6 * limits.GIT_SECONDS)
+    except WorkerDiedError:
+        return [Location(revision, skip=_CRASH) for revision in lookup.revisions]
+    return locations
+
+
+def relabel(call: Call, commits: list[CommitFacts]) -> dict[str, Assessment]:
+    try:
+        assessments: dict[str, Assessment] = _twice(call, "relabel", commits, limits.BATCH_SECONDS)
+    except WorkerDiedError:
+        raise FixmineError("A worker died twice while relabelling. What was stored is safe.") from None
+    return assessments
 
 
 def extract(call: Call, batch: Batch) -> Extracted:
@@ -34,6 +41,14 @@ def extract(call: Call, batch: Batch) -> Extracted:
     result = _attempt(call, single) or _without_fatal_files(call, single) or Extracted(failures={first: _CRASH})
     result.rest = rest
     return result
+
+
+def _twice(call: Call, job: str, unit: object, seconds: float) -> Any:
+    """A worker can also die through no fault of its job."""
+    try:
+        return call(job, unit, seconds)
+    except WorkerDiedError:
+        return call(job, unit, seconds)
 
 
 def _without_fatal_files(call: Call, single: Batch) -> Extracted | None:

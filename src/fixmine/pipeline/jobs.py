@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from fixmine import limits
 from fixmine.changes.commits import read_commit, skip_for
+from fixmine.changes.facts import facts_of
 from fixmine.changes.files import changed_files
 from fixmine.changes.functions import Parser
 from fixmine.changes.model import CommitChanges
@@ -11,8 +12,9 @@ from fixmine.evidence.from_code import annotate
 from fixmine.evidence.roles import role_of
 from fixmine.git.clones import Clone
 from fixmine.git.objects import MissingObjectError
+from fixmine.pipeline.labelling import assess
 from fixmine.pipeline.units import Batch, Extracted, Lookup, Repository
-from fixmine.records import Location
+from fixmine.records import Assessment, CommitFacts, Location
 from fixmine.store.rows import RowMaker
 
 _RESULT_BYTES = 16 * limits.MIB
@@ -36,10 +38,16 @@ def extract(batch: Batch) -> Extracted:
         try:
             commit = _read_or_fetch(batch, commit_id)
             roles = {file.path: role_of(file) for file in commit.files}
-            result.commits.append(maker.rows(commit, roles, annotate(commit, roles)))
+            evidence = annotate(commit, roles)
+            result.assessments[commit_id] = assess(facts_of(commit, batch.grounds[commit_id], roles, evidence))
+            result.commits.append(maker.rows(commit, roles, evidence))
         except Exception as error:  # noqa: BLE001 - one commit must not cost the others
             result.failures[commit_id] = skip_for(error)
     return result
+
+
+def relabel(commits: list[CommitFacts]) -> dict[str, Assessment]:
+    return {commit.commit_id: assess(commit) for commit in commits}
 
 
 def parsed_paths(batch: Batch) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from fixmine.pipeline.labelling import LABELLER_VERSION
+from fixmine.pipeline.units import LABELLER_VERSION
 from fixmine.records import Citation, FoundBy
 from fixmine.sources.repos import repo_key
 from fixmine.store.citations import Cited
@@ -45,6 +45,11 @@ def links(citations: Sequence[Cited]) -> dict[str, Link]:
         )
         for commit_id, group in by_commit.items()
     }
+
+
+def uncited_digest() -> str:
+    """The digest of a commit that nothing cites any longer."""
+    return digest_of([LABELLER_VERSION])
 
 
 def _link(citations: list[Cited], repos: list[str]) -> Link:

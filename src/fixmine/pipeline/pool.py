@@ -10,7 +10,6 @@ import signal
 import subprocess
 import sys
 import threading
-from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -48,15 +47,21 @@ class Pool:
         for process in self._processes.values():
             _reap(process)
 
-    def each(self, task: Callable[[_Unit], _Result], units: deque[_Unit]) -> Iterator[tuple[_Unit, _Result]]:
-        """Run `task` on each unit, also on those added meanwhile, and yield the results as they come."""
+    def each(
+        self, task: Callable[[_Unit], _Result], take: Callable[[], _Unit | None]
+    ) -> Iterator[tuple[_Unit, _Result]]:
+        """Run `task` on the units that `take` gives, and yield the results as they come.
+
+        Few units are taken ahead. None means that there is none now; a result may yet lead to more.
+        """
         # With one worker, the writer takes turns with it, so that `-j 1` means one core.
         most = 2 * self.size if self.size > 1 else 1
         running: dict[Future[_Result], _Unit] = {}
-        while units or running:
-            while units and len(running) < most:
-                unit = units.popleft()
+        while True:
+            while len(running) < most and (unit := take()) is not None:
                 running[self._threads.submit(task, unit)] = unit
+            if not running:
+                return
             done = wait(running, return_when=FIRST_COMPLETED).done.pop()
             yield running.pop(done), done.result()
 

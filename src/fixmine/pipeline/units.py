@@ -4,11 +4,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from fixmine.records import Skip
+from fixmine.records import Assessment, Grounds, Skip
 from fixmine.store.commits import CommitRows
 
 # Raise this when extraction or an annotator of code gives other rows: the next build extracts again.
 EXTRACTOR_VERSION = 1
+# Raise this when the default policy or an annotator of facts changes: the next build relabels.
+LABELLER_VERSION = 1
 
 
 class Repository(Struct, frozen=True):
@@ -30,6 +32,7 @@ class Batch(Struct, frozen=True):
 
     repository: Repository
     commit_ids: list[str]
+    grounds: dict[str, Grounds] = {}
     unparsed: frozenset[str] = frozenset()
     probed: str | None = None
 
@@ -39,5 +42,6 @@ class Extracted(Struct):
 
     texts: dict[bytes, bytes] = {}
     commits: list[CommitRows] = []
+    assessments: dict[str, Assessment] = {}
     failures: dict[str, Skip] = {}
     rest: list[str] = []

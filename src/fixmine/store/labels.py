@@ -1,15 +1,15 @@
 """What labelling reads from the dataset, and what it writes back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+import msgspec
 from msgspec import Struct
 
 from fixmine.evidence import names
-from fixmine.labels.policies import Verdicts
-from fixmine.records import AdvisoryFacts, CommitFacts, Evidence, FileFacts, FunctionFacts
+from fixmine.records import AdvisoryFacts, Assessment, CommitFacts, Evidence, FileFacts, FunctionFacts, Grounds
 from fixmine.store.commits import put_evidence
 from fixmine.store.database import Database
-from fixmine.store.values import from_json, to_json
+from fixmine.store.values import convert_rows, from_json, to_json
 
 _DERIVED = f"annotator IN {names.DERIVED!r}"
 
@@ -57,28 +57,41 @@ def unlink(db: Database, commit_id: str, digest: str) -> None:
     )
 
 
-def forget_derived_evidence(db: Database, commit_id: str) -> None:
-    db.execute(f"DELETE FROM _evidence WHERE commit_id = ? AND {_DERIVED}", (commit_id,))
+def grounds(db: Database, advisory_ids: Iterable[str], named_directly: bool) -> Grounds:
+    query = "SELECT id, withdrawn, summary || char(10) || description FROM _advisories WHERE id = ?"
+    rows = [row for identity in advisory_ids for row in db.execute(query, (identity,))]
+    return Grounds(
+        [AdvisoryFacts(identity, bool(withdrawn), text) for identity, withdrawn, text in rows], named_directly
+    )
 
 
-def facts(db: Database, commit_id: str) -> CommitFacts:
-    key = (commit_id,)
+def stored_grounds(db: Database, commit_id: str) -> Grounds:
     ids, named_directly = db.execute(
-        "SELECT advisories, named_directly FROM _links WHERE commit_id = ?", key
+        "SELECT advisories, named_directly FROM _links WHERE commit_id = ?", (commit_id,)
     ).fetchone()
-    advisory = "SELECT id, withdrawn, summary || char(10) || description FROM _advisories WHERE id = ?"
-    files = "SELECT path, change, role FROM _files WHERE commit_id = ?"
-    functions = """SELECT id, file, name, qualified_name, change FROM _functions
+    return grounds(db, from_json(ids), bool(named_directly))
+
+
+def facts(db: Database, commit_id: str, cited: Grounds, with_derived: bool) -> CommitFacts:
+    key = (commit_id,)
+    (message,) = db.execute("SELECT message FROM _commits WHERE commit_id = ?", key).fetchone()
+    files = "SELECT path, change, role, language, diff FROM files WHERE commit_id = ? ORDER BY path"
+    functions = """
+        SELECT id, file, name, qualified_name, change, language, coalesce(b.text, ''), coalesce(a.text, ''),
+            start_line, coalesce(start_line_after, 0), removed_lines, added_lines, inserted_after
+        FROM _functions LEFT JOIN _texts b ON b.digest = text_before LEFT JOIN _texts a ON a.digest = text_after
         WHERE commit_id = ? AND change != 'unchanged' ORDER BY position"""
-    evidence = """SELECT annotator, detail, path, function_id, side, variant, version, value FROM _evidence
-        WHERE commit_id = ?"""
+    evidence = f"""SELECT annotator, detail, path, function_id, side, variant, version, value FROM _evidence
+        WHERE commit_id = ? AND (? OR NOT {_DERIVED})"""
     return CommitFacts(
         commit_id,
-        [AdvisoryFacts(*row) for identity in from_json(ids) for row in db.execute(advisory, (identity,))],
-        bool(named_directly),
-        [FileFacts(*row) for row in db.execute(files, key)],
-        [FunctionFacts(*row) for row in db.execute(functions, key)],
-        [Evidence(*row) for row in db.execute(evidence, key)],
+        message,
+        cited,
+        convert_rows(db.execute(files, key), FileFacts),
+        convert_rows(
+            ((*row[:-3], *map(msgspec.json.decode, row[-3:])) for row in db.execute(functions, key)), FunctionFacts
+        ),
+        [Evidence(*row) for row in db.execute(evidence, (commit_id, with_derived))],
     )
 
 
@@ -87,11 +100,16 @@ def stored_labels(db: Database, commit_id: str) -> dict[str, str | None]:
     return dict(db.execute(query, (commit_id,)))
 
 
-def put_verdicts(db: Database, commit_id: str, derived: list[Evidence], verdicts: Verdicts) -> None:
-    put_evidence(db, commit_id, derived)
+def put_assessment(db: Database, commit_id: str, assessment: Assessment) -> None:
+    verdicts = assessment.verdicts
+    db.execute(f"DELETE FROM _evidence WHERE commit_id = ? AND {_DERIVED}", (commit_id,))
+    put_evidence(db, commit_id, assessment.evidence)
     db.executemany(
-        "INSERT OR REPLACE INTO _verdicts VALUES (?, ?, ?, ?, ?)",
-        [(identity, v.label, v.reason, v.kind, v.score) for identity, v in verdicts.functions.items()],
+        "INSERT OR REPLACE INTO _verdicts VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [
+            (identity, v.label, v.reason, v.kind, v.score, to_json(v.flaw_lines), to_json(v.fix_lines))
+            for identity, v in verdicts.functions.items()
+        ],
     )
     db.executemany(
         "UPDATE _files SET label = ? WHERE commit_id = ? AND path = ?",

@@ -21,7 +21,7 @@ class RowMaker:
 
     def rows(self, commit: CommitChanges, roles: Mapping[str, Role], evidence: list[Evidence]) -> CommitRows:
         header = commit.header
-        functions = sorted(commit.changed + commit.unchanged, key=_place)
+        functions = sorted(commit.changed + commit.unchanged, key=FunctionChange.place)
         return CommitRows(
             header.id,
             header.parent_id,
@@ -84,10 +84,6 @@ class RowMaker:
             self.texts[digest] = code if code.isascii() else as_text(code).encode()
             self.text_bytes += len(code)
         return digest
-
-
-def _place(change: FunctionChange) -> tuple[str, bool, int]:
-    return change.file, change.before is None, change.subject.offset
 
 
 def _leading_comment(version: FunctionVersion) -> tuple[str, int] | None:

@@ -9,7 +9,17 @@ from msgspec import Struct
 from fixmine.records import Change, Evidence, Kind, Label, Role, Skip
 from fixmine.store.database import Database
 
-_LISTS = {"aliases", "cwes", "advisories", "other_repos", "removed_lines", "added_lines", "inserted_after"}
+_LISTS = {
+    "aliases",
+    "cwes",
+    "advisories",
+    "other_repos",
+    "removed_lines",
+    "added_lines",
+    "flaw_lines",
+    "fix_lines",
+    "inserted_after",
+}
 _Row = TypeVar("_Row", bound=Struct)
 
 
@@ -79,6 +89,8 @@ class FunctionRow(Struct, frozen=True):
     label: Label | None
     reason: str | None
     superseded_by: str | None
+    flaw_lines: list[int]
+    fix_lines: list[int]
     inserted_after: list[int]
     path_after: str | None
     qualified_name_after: str | None

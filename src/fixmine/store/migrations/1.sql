@@ -76,7 +76,8 @@ CREATE TABLE _evidence (
 ) WITHOUT ROWID;
 
 CREATE TABLE _verdicts (
-    function_id TEXT PRIMARY KEY, label TEXT, reason TEXT NOT NULL, kind TEXT, score REAL
+    function_id TEXT PRIMARY KEY, label TEXT, reason TEXT NOT NULL, kind TEXT, score REAL,
+    flaw_lines TEXT NOT NULL, fix_lines TEXT NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE _calls (
@@ -112,8 +113,8 @@ SELECT f.id, k.repo, f.commit_id, f.path, f.language, f.name, f.qualified_name, 
     f.removed_lines, f.added_lines, v.kind, v.score,
     CASE WHEN f.change = 'unchanged' THEN k.unchanged_label ELSE v.label END AS label,
     CASE WHEN f.change = 'unchanged' THEN k.unchanged_reason ELSE v.reason END AS reason,
-    f.superseded_by, f.inserted_after, f.path_after, f.qualified_name_after, f.start_line_after,
-    f.end_line_after, file.role
+    f.superseded_by, coalesce(v.flaw_lines, '[]') AS flaw_lines, coalesce(v.fix_lines, '[]') AS fix_lines,
+    f.inserted_after, f.path_after, f.qualified_name_after, f.start_line_after, f.end_line_after, file.role
 FROM _functions f
 JOIN _links k ON k.commit_id = f.commit_id
 LEFT JOIN _files file ON file.commit_id = f.commit_id AND file.path = f.file
