@@ -3,6 +3,8 @@
 import re
 
 from fixmine.syntax.languages import SUFFIXES
+from fixmine.syntax.scanning.dialect import BLOCK_COMMENT
+from fixmine.syntax.scanning.patterns import repeat
 
 _BY_SUFFIX = {suffix: language for language, suffixes in SUFFIXES.items() for suffix in suffixes.split()}
 _BY_SUFFIX |= {"C": "cpp", "H": "cpp"}
@@ -12,9 +14,11 @@ _SHEBANG = re.compile(rb"#![^\n]{0,80}?\b(python|ruby|node|php)")
 _CPP = re.compile(
     rb"\n[ \t]*+(?:namespace(?:[ \t]++[\w:]++[^\n;{*]{0,80}+)?\s*+\{|using[ \t]++namespace\b|template[ \t]*+<"
     rb"|class[ \t]++\w[\w \t]*+(?:[:;]|\s*+\{)|(?:public|private|protected)[ \t]*+:|virtual[ \t][^\n(]{0,80}+\("
+    rb"|using[ \t]++\w++[ \t]*+=|enum[ \t]++class[ \t]++\w++\s*+[:{]|struct[ \t]++\w++[ \t]*+:|~\w++\(\)"
     rb"|\#[ \t]*+include[ \t]*+<\w++>|\w[\w \t*&<>]{0,80}+::[\w~][^\n]{0,200}[;{)]\r?\n)"
 )
-_CPLUSPLUS_ONLY = re.compile(rb"\#[ \t]*+if[^\n!n]{0,40}(?:defined[ (]*)?__cplusplus\b(?:[^#]++|\#(?![ \t]*+e[ln]))*+")
+_CPLUSPLUS_ARM = rb"\#[ \t]*+if(?!ndef)[^\n!]{0,80}?__cplusplus\b" + repeat(rb"[^#]++", rb"\#(?![ \t]*+e[ln])")
+_UNSEEN_BY_C = re.compile(rb"//[^\n]*+|" + BLOCK_COMMENT + b"|" + _CPLUSPLUS_ARM)
 
 
 def detect_language(path: str, code: bytes) -> str | None:
@@ -36,4 +40,4 @@ def detect_language(path: str, code: bytes) -> str | None:
 def _is_cpp(header: bytes) -> bool:
     """A C header may keep a few lines for C++ callers under `#ifdef __cplusplus`."""
     header = b"\n" + header
-    return _CPP.search(header) is not None and _CPP.search(_CPLUSPLUS_ONLY.sub(b"", header)) is not None
+    return _CPP.search(header) is not None and _CPP.search(_UNSEEN_BY_C.sub(b"", header)) is not None

@@ -2,32 +2,37 @@
 
 import re
 
+_ANGLE = ord("<")
+_OPENER = dict(zip(b")]}>", b"([{<", strict=True))
 _BRACKET = re.compile(rb"[(\[{<>}\])]")
-_OPENER = {ord(")"): ord("("), ord("]"): ord("["), ord("}"): ord("{"), ord(">"): ord("<")}
-_OPERATOR = re.compile(rb"\boperator\s*[-<=>*]+")
+_OPERATOR = re.compile(rb"operator(?<!\woperator)\s*+(?:<=>|<<|>>|->|[<>])|->|<[<=]| >= ")
 
 
 def flatten(header: bytes) -> bytes:
     """Blank the inside of every closed pair of brackets. Offsets stay; unclosed brackets hide nothing."""
-    searched = header.replace(b"->", b"--")
-    if b"operator" in header:
-        searched = _OPERATOR.sub(lambda match: b" " * len(match[0]), searched)
+    searched = _OPERATOR.sub(lambda match: b" " * len(match[0]), header) if b"<" in header or b">" in header else header
+    if searched.count(b"<") > searched.count(b">"):
+        searched = searched.replace(b" < ", b"   ")
+    flat = bytearray(header)
+    for start, end in _outermost_pairs(searched):
+        flat[start:end] = b" " * (end - start)
+    return bytes(flat)
+
+
+def _outermost_pairs(text: bytes) -> list[tuple[int, int]]:
     opened: list[int] = []
     pairs: list[tuple[int, int]] = []
-    for match in _BRACKET.finditer(searched):
+    for match in _BRACKET.finditer(text):
         position = match.start()
-        opener = _OPENER.get(header[position])
+        opener = _OPENER.get(text[position])
         if opener is None:
             opened.append(position)
             continue
-        while opened and opener != 60 and header[opened[-1]] == 60:  # that `<` was a comparison
+        while opened and opener != _ANGLE and text[opened[-1]] == _ANGLE:  # that `<` was a comparison
             opened.pop()
-        if opened and header[opened[-1]] == opener:
+        if opened and text[opened[-1]] == opener:
             start = opened.pop() + 1
             while pairs and pairs[-1][0] > start:
                 pairs.pop()
             pairs.append((start, position))
-    flat = bytearray(header)
-    for start, end in pairs:
-        flat[start:end] = b" " * (end - start)
-    return bytes(flat)
+    return pairs

@@ -11,7 +11,7 @@ BLOCK_COMMENT = rb"/\*" + repeat(rb"[^*]++", rb"\*(?!/)") + rb"(?:\*/)?"
 STRING = rb'"' + repeat(rb'[^"\\\n]++', rb"\\\r?.") + rb'"?'
 # Short on purpose: a digit separator or an apostrophe in `#if 0` prose must not open a literal.
 CHARACTER = rb"'(?:\\.[^'\n]{0,8}|[^'\\\n]|[^'\\\n,;(){}]{2,8})'"
-LOOKAHEAD = 12
+LOOKAHEAD = 12  # the most bytes that a failed CHARACTER reads
 
 
 class Opens(Enum):
@@ -26,7 +26,7 @@ class Opens(Enum):
 
 
 class Scope(Struct, frozen=True, gc=False):
-    """`prefix` is the qualified name with its separator; `kind` is the keyword that opened it, if any."""
+    """`prefix` is the qualified name with its separator; `kind` is for the dialect's own use."""
 
     prefix: str = ""
     name: str = ""

@@ -5,9 +5,11 @@ from functools import cached_property
 
 from fixmine.syntax.scanning import preprocessor
 from fixmine.syntax.scanning.dialect import CHARACTER, Dialect
-from fixmine.syntax.scanning.patterns import parenthesised, pattern, repeat
+from fixmine.syntax.scanning.patterns import HASH, parenthesised, pattern, repeat
 
-_OPERATORS = rb"->\*?|<<=?|>>>?=?|<=>|\+\+|--|&&|\|\||::|\#\#|\.\.\.|[-+*/%&|^<>=!]="
+# `>>` is two tokens, since it may close two lists of template arguments as `> >` does.
+_OPERATORS = rb"->\*?|<<=?|<=>|\+\+|--|&&|\|\||::|\#\#|\.\.\.|[-+*/%&|^<>=!]="
+_MACRO_WITH_PARAMETERS = re.compile(rb"\#\s*+define\s++\w++\(")
 
 
 class Lexicon:
@@ -43,12 +45,23 @@ class Lexicon:
         return pattern(self._comment, b"|", self._quoted)
 
     @cached_property
-    def token(self) -> re.Pattern[bytes]:
-        """Its group is empty for a comment."""
+    def _token(self) -> re.Pattern[bytes]:
+        """Its group is empty for a comment, a spliced line and the end."""
         tokens = [rb"[\w$\x80-\xff]++", self._quoted, *self._directives, _OPERATORS, rb"\S"]
-        return pattern(rb"\s*+(?:", self._comment, b"|(", b"|".join(tokens), b"))")
+        return pattern(rb"\s*+(?:", self._comment, rb"|\\\n|\Z|(", b"|".join(tokens), b"))")
 
     @cached_property
     def handler(self) -> re.Pattern[bytes]:
         """A `catch` of a function-try-block, up to its brace."""
         return pattern(self._gap, rb"catch\s*+", parenthesised(rb"[^()]++", depth=2), self._gap, rb"(?=\{)")
+
+    def tokens(self, code: bytes) -> list[bytes]:
+        tokens = list(filter(None, self._token.findall(code.replace(b"\r\n", b"\n"))))
+        if b"#" not in code:
+            return tokens
+        return [self._directive(token) if token[0] == HASH else token for token in tokens]
+
+    def _directive(self, line: bytes) -> bytes:
+        """One token, since the end of its line has a meaning. So has a blank before a macro's parameters."""
+        mark = b"#(" if _MACRO_WITH_PARAMETERS.match(line) else b"#"
+        return b" ".join([mark, *filter(None, self._token.findall(line[1:].replace(b"#", b"\0")))])

@@ -7,6 +7,7 @@ from fixmine.syntax.outline import Function, Literal
 
 WORD = rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+"
 WORD_START = rb"(?<![\w$\x80-\xff])"
+OPEN, CLOSE, SEMICOLON, HASH, ARROW = b"{};#-"
 
 
 def repeat(*alternatives: bytes) -> bytes:

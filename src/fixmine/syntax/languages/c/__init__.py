@@ -12,7 +12,7 @@ from fixmine.syntax.scanning.preprocessor import COMMENT
 _AFTER_RAW_QUOTE = rb'(?:(?<=\bR")|(?<=\b[uUL]R")|(?<=\bu8R"))'
 _RAW_START = re.compile(b'R"' + _AFTER_RAW_QUOTE + rb'[^\s()\\"]{0,16}\(')
 _RAW_STRING = b'"' + _AFTER_RAW_QUOTE + rb'(?P<mark>[^\s()\\"]{0,16})\(.*?(?:\)(?P=mark)"|\Z)'
-_PARENTHESES = parenthesised(rb"""[^()/"'#]++""", COMMENT, STRING, CHARACTER, rb"[/']", depth=3)
+_PARENTHESES = parenthesised(rb"""[^()/"'#]++""", COMMENT, STRING, CHARACTER, rb"[/']", depth=4)
 
 
 def _without_raw_strings(code: bytes) -> bytes:

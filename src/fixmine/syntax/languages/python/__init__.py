@@ -7,6 +7,7 @@ from functools import partial
 from msgspec import Struct
 
 from fixmine.syntax.languages.python import lexemes
+from fixmine.syntax.languages.python.tokens import tokenize
 from fixmine.syntax.outline import (
     Function,
     Language,
@@ -17,24 +18,29 @@ from fixmine.syntax.outline import (
     indent_start,
     leading_comment,
 )
+from fixmine.syntax.scanning.budget import Budget
 from fixmine.syntax.scanning.patterns import WORD, end_of, find_literals, pattern, repeat
 from fixmine.syntax.scanning.reuse import Memory, Step, nested, scan
 
 _IN_LINE = (rb"""[^\n"'#\\]++""", lexemes.STRING, rb"\#[^\n]*+", rb"\\\r?.?")
 _EMPTY_LINES = repeat(rb"[ \t\f\r]*+(?:\#[^\n]*+)?\n")
+_ANY_BLANKS = repeat(rb"[ \t]++", rb"\\\r?\n")
+_BLANKS = rb"(?=[ \t\\])" + _ANY_BLANKS
 _LINE = pattern(repeat(*_IN_LINE))
 # A line and the deeper ones below it. Comments and empty lines count only if deeper code follows them.
 _BLOCK = pattern(rb"([ \t]*+)", repeat(*_IN_LINE, rb"\n" + _EMPTY_LINES + rb"\1[ \t]++(?=[^\s#])"))
 _STATEMENT = pattern(
     rb"(?:\A\xef\xbb\xbf)?", _EMPTY_LINES, rb"(?P<indent>[ \t\f]*+)(?=[^\s#])(?:",
-    rb"(?:async[ \t]++)?def[ \t]++(?P<def>", WORD, rb")",
-    rb"|class[ \t]++(?P<class>", WORD, rb")",
+    rb"(?:async", _BLANKS, rb")?def", _BLANKS, rb"(?P<def>", WORD, rb")",
+    rb"|class", _BLANKS, rb"(?P<class>", WORD, rb")",
     rb"|(?P<decorator>@)",
-    rb"|(?:", WORD, rb"\.)*+(?P<lambda>", WORD, rb")[ \t]*+(?::[^=\n]*+|(?:=[ \w.]++(?==))++)?=[ \t(]*+lambda\b",
+    rb"|", repeat(WORD + rb"\."), rb"(?P<lambda>", WORD, rb")[ \t]*+(?::[^=\n]*+|", repeat(rb"=[ \w.]++(?==)"), rb")",
+    rb"=", _ANY_BLANKS, rb"(?:\(\s*+)?lambda\b",
     rb"|(?P<compound>if|elif|else|try|except|finally|with|for|while|match|case)\b",
     rb")?",
 )  # fmt: skip
-_SIGNATURE_END = re.compile(rb"\)\s*+(?:->[^:]{0,2000}+)?:|:(?=[ \t]*+\r?\n)")
+_DEFINITION = re.compile(rb"(?:async[ \t]++)?def\b|class\b|@\w")
+_SIGNATURE_END = re.compile(rb"\)\s*+(?:->[^:]{0,500}+)?:|:(?=[ \t]*+\r?\n)")
 _COMMENT = re.compile(lexemes.COMMENT)
 _TEST_DECORATOR = re.compile(rb"@(?:pytest\.(?:mark\.|fixture|parametrize)|unittest\.|(?:mock\.)?patch[.(]['\"o])")
 _TEST_CLASS = re.compile(rb"\([^)]{0,500}TestCase\b")
@@ -56,15 +62,16 @@ class PythonOutline(Struct, frozen=True):
         return find_literals(lexemes.LITERAL, self.code, function)
 
     def tokens(self, function: Function) -> Sequence[bytes]:
-        return lexemes.tokens(self.code[indent_start(self.code, function.start) : function.end])
+        return tokenize(self.code[indent_start(self.code, function.start) : function.end])
 
 
 def _parse(code: bytes, like: Outline | None = None) -> PythonOutline:
     earlier = like.memory if isinstance(like, PythonOutline) else {}
-    return PythonOutline(code, *scan(code, (_Class(-1, "", False),), partial(_to_next_function, code), earlier))
+    take_step = partial(_to_next_function, code, Budget(code))
+    return PythonOutline(code, *scan(code, (_Class(-1, "", False),), take_step, earlier))
 
 
-def _to_next_function(code: bytes, position: int, classes: tuple[_Class, ...]) -> Step:
+def _to_next_function(code: bytes, budget: Budget, position: int, classes: tuple[_Class, ...]) -> Step:
     first_decorator = None
     statement = _STATEMENT.match(code, position)
     while statement:
@@ -72,7 +79,8 @@ def _to_next_function(code: bytes, position: int, classes: tuple[_Class, ...]) -
         while classes[-1].indent >= indent:
             classes = classes[:-1]
         outer, first = classes[-1], first_decorator or statement
-        end, following = _extent(code, statement, None if kind in ("class", "decorator", "compound") else indent)
+        takes_block = kind not in ("class", "decorator", "compound")
+        end, following = _extent(code, statement, indent if takes_block else None, budget)
         if kind in ("def", "lambda"):
             next_line_end = code.find(b"\n", following.end()) + 1 if following else None
             return Step(end, classes, (_function(code, first, statement, end, outer),), next_line_end)
@@ -91,15 +99,18 @@ def _function(code: bytes, first: re.Match[bytes], statement: re.Match[bytes], e
     is_test = outer.is_test or (start < keyword and _TEST_DECORATOR.search(code, start, keyword) is not None)
     while code[end - 1] in b" \t\r\n":
         end -= 1
-    return Function(name, outer.prefix + name, start, signature.end(), end, _comment(code, first), is_test)
+    return Function(name, outer.prefix + name, start, min(signature.end(), end), end, _comment(code, first), is_test)
 
 
-def _extent(code: bytes, statement: re.Match[bytes], indent: int | None) -> tuple[int, re.Match[bytes] | None]:
+def _extent(
+    code: bytes, statement: re.Match[bytes], indent: int | None, budget: Budget
+) -> tuple[int, re.Match[bytes] | None]:
     """Where a logical line ends, with the block below it if `indent` is given; and the next statement."""
     counted = statement.end("indent")
     brackets = 0
     line = statement
     while True:
+        budget.tick()
         # A line that was dedented inside brackets must not set the block's depth.
         is_deep = indent is not None and lexemes.width(line["indent"]) >= indent
         end = end_of(_BLOCK if is_deep else _LINE, code, line.start("indent"), len(code))
@@ -107,7 +118,7 @@ def _extent(code: bytes, statement: re.Match[bytes], indent: int | None) -> tupl
         if following is None:
             return end, None
         if indent is None or lexemes.width(following["indent"]) <= indent:
-            if following.lastgroup in ("def", "class") or (following.lastgroup == "decorator" and indent is not None):
+            if _DEFINITION.match(code, following.end("indent")):
                 return end, following  # no bracket can be open here, so an unclosed one costs nothing
             brackets += lexemes.open_brackets(code[counted:end])
             counted = end
