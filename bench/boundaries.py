@@ -113,7 +113,7 @@ def compare(language, tree, list_differences):
         expected_count += len(expected)
         found_count += len(expected & ours)
         listed += len(ours)
-        keywords += sum(function.name in KEYWORDS for function in functions)
+        keywords += sum(function.name in KEYWORDS for function in functions if "c" in family)
         if list_differences:
             for function in sorted(expected - ours):
                 print("  missed", path, *function)
