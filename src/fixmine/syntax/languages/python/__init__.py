@@ -24,7 +24,7 @@ from fixmine.syntax.scanning.reuse import Memory, Step, nested, scan
 
 _IN_LINE = (rb"""[^\n"'#\\]++""", lexemes.STRING, rb"\#[^\n]*+", rb"\\\r?.?")
 _EMPTY_LINES = repeat(rb"[ \t\f\r]*+(?:\#[^\n]*+)?\n")
-_ANY_BLANKS = repeat(rb"[ \t]++", rb"\\\r?\n")
+_ANY_BLANKS = rb"[ \t]*+(?:\\\r?\n[ \t]*+)?"
 _BLANKS = rb"(?=[ \t\\])" + _ANY_BLANKS
 _LINE = pattern(repeat(*_IN_LINE))
 # A line and the deeper ones below it. Comments and empty lines count only if deeper code follows them.
@@ -39,7 +39,6 @@ _STATEMENT = pattern(
     rb"|(?P<compound>if|elif|else|try|except|finally|with|for|while|match|case)\b",
     rb")?",
 )  # fmt: skip
-_DEFINITION = re.compile(rb"(?:async[ \t]++)?def\b|class\b|@\w")
 _SIGNATURE_END = re.compile(rb"\)\s*+(?:->[^:]{0,500}+)?:|:(?=[ \t]*+\r?\n)")
 _COMMENT = re.compile(lexemes.COMMENT)
 _TEST_DECORATOR = re.compile(rb"@(?:pytest\.(?:mark\.|fixture|parametrize)|unittest\.|(?:mock\.)?patch[.(]['\"o])")
@@ -81,6 +80,7 @@ def _to_next_function(code: bytes, budget: Budget, position: int, classes: tuple
         outer, first = classes[-1], first_decorator or statement
         takes_block = kind not in ("class", "decorator", "compound")
         end, following = _extent(code, statement, indent if takes_block else None, budget)
+        budget.tick()
         if kind in ("def", "lambda"):
             next_line_end = code.find(b"\n", following.end()) + 1 if following else None
             return Step(end, classes, (_function(code, first, statement, end, outer),), next_line_end)
@@ -108,23 +108,23 @@ def _extent(
     """Where a logical line ends, with the block below it if `indent` is given; and the next statement."""
     counted = statement.end("indent")
     brackets = 0
-    line = statement
+    line, takes_block = statement, indent is not None
     while True:
-        budget.tick()
-        # A line that was dedented inside brackets must not set the block's depth.
-        is_deep = indent is not None and lexemes.width(line["indent"]) >= indent
-        end = end_of(_BLOCK if is_deep else _LINE, code, line.start("indent"), len(code))
+        end = end_of(_BLOCK if takes_block else _LINE, code, line.start("indent"), len(code))
         following = _STATEMENT.match(code, end)
         if following is None:
             return end, None
         if indent is None or lexemes.width(following["indent"]) <= indent:
-            if _DEFINITION.match(code, following.end("indent")):
+            kind = following.lastgroup
+            if kind in ("def", "class") or (kind == "decorator" and not code.startswith(b" ", following.end())):
                 return end, following  # no bracket can be open here, so an unclosed one costs nothing
             brackets += lexemes.open_brackets(code[counted:end])
             counted = end
             if brackets <= 0:
                 return end, following
-        line = following
+        budget.tick()
+        # A line that was dedented inside brackets must not set the block's depth.
+        line, takes_block = following, indent is not None and lexemes.width(following["indent"]) >= indent
 
 
 def _comment(code: bytes, statement: re.Match[bytes]) -> Span | None:

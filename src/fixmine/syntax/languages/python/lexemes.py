@@ -11,10 +11,11 @@ _FIELD = rb"""\{(?:[^{}"'\n]++|"[^"\n]*+"|'[^'\n]*+'|\{[^{}\n]*+\}){0,32}\}"""
 
 
 def _string(quote: bytes) -> bytes:
-    triple = quote * 2 + repeat(rb"[^%b\\]++" % quote, rb"\\.", rb"%b(?!%b)" % (quote, quote * 2))
+    triple = quote * 3 + repeat(rb"[^%b\\]++" % quote, rb"\\.", rb"%b(?!%b)" % (quote, quote * 2))
+    simple = rb"%b[^%b\\\n{]*+%b" % (quote, quote, quote)  # only for speed
     formatted = _AFTER_F + repeat(rb"[^%b\\\n{]++" % quote, rb"\\\r?.", rb"\{\{", _FIELD, rb"\{")
     plain = repeat(rb"[^%b\\\n]++" % quote, rb"\\\r?.")
-    return rb"%b(?:%b(?:%b)?|(?:%b|%b)%b?)" % (quote, triple, quote * 3, formatted, plain, quote)
+    return rb"%b(?:%b)?|%b|%b(?:%b|%b)%b?" % (triple, quote * 3, simple, quote, formatted, plain, quote)
 
 
 COMMENT = rb"\#[^\r\n]*+"
