@@ -1,9 +1,9 @@
 """Draw commits at random for labelling, and print the ids of their functions, one commit a line.
 
-    python -m training.draw DATASET ALL_FIXES.csv [--per-repository 24] > drawn.txt
+    python -m training.draw DATASET ALL_FIXES.csv [--per-repository 40] > drawn.txt
 
 DATASET holds the candidates. ALL_FIXES.csv lists every commit of their advisories, cloned or not, which tells
-the advisories that are reserved.
+the advisories that are reserved. Commits that are labelled already are not drawn again.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import random
 import sqlite3
 from collections import Counter, defaultdict
 
+from training.references import LABELS, read_references
 from training.reserved import is_reserved_commit, says_it_is_a_reserved_backport
 
 FUNCTIONS_PER_COMMIT = 15
@@ -49,12 +50,15 @@ def draw(db: sqlite3.Connection, all_fixes: str, per_repository: int) -> list[li
     chance = random.Random(0)
     candidates = sorted(edits.keys() - reserved)
     chance.shuffle(candidates)
-    drawn, seen, taken, singles = [], set(), Counter(), 0
+    labelled = {reference.commit for reference in read_references()} if LABELS.exists() else set()
+    seen = {edit for commit in labelled for edit in edits.get(commit, {}).values()}
+    taken = Counter(repos[commit] for commit in labelled & repos.keys())
+    drawn, singles = [], 0
     for commit in candidates:
         found = edits[commit]
         is_backport = 2 * len(seen.intersection(found.values())) >= len(found)
         too_many_singles = len(found) == 1 and 3 * (singles + 1) > len(drawn) + 1
-        if is_backport or too_many_singles or taken[repos[commit]] == per_repository:
+        if is_backport or too_many_singles or taken[repos[commit]] >= per_repository:
             continue
         seen.update(found.values())
         taken[repos[commit]] += 1
@@ -67,7 +71,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset")
     parser.add_argument("all_fixes")
-    parser.add_argument("--per-repository", type=int, default=24)
+    parser.add_argument("--per-repository", type=int, default=40)
     options = parser.parse_args()
     for ids in draw(sqlite3.connect(options.dataset), options.all_fixes, options.per_repository):
         print(*ids)

@@ -149,6 +149,14 @@ class FileFacts(Struct, frozen=True, gc=False):
     diff: str | None
 
 
+class Hunk(Struct, frozen=True, gc=False, array_like=True):
+    """One run of changed lines of a function. It follows the line `below` of the old version."""
+
+    below: int
+    removed: list[int]
+    added: list[int]
+
+
 class FunctionFacts(Struct, frozen=True, gc=False):
     """`path` is that of its row in `files`. A version that does not exist has the code ""."""
 
@@ -164,7 +172,7 @@ class FunctionFacts(Struct, frozen=True, gc=False):
     start_line_after: int
     removed_lines: Sequence[int]
     added_lines: Sequence[int]
-    inserted_after: Sequence[int]
+    hunks: Sequence[Hunk]
 
 
 class AdvisoryFacts(Struct, frozen=True, gc=False):

@@ -116,8 +116,9 @@ def test_folders_nested_past_the_limit_are_refused(repo):
         extract(repo, repo.commit({"d/" * (limits.TREE_DEPTH + 1) + "a.c": FLAWED}))
 
 
-def test_minified_code_is_kept_as_a_file_only(repo):
-    commit = extract(repo, repo.commit({"app.js": "function a(){return 1}" * 500}))
+@pytest.mark.parametrize(("functions", "other_lines"), [(500, 0), (5000, 9000)])
+def test_minified_code_is_kept_as_a_file_only(repo, functions, other_lines):
+    commit = extract(repo, repo.commit({"app.js": "function a(){return 1}" * functions + "\n" * other_lines}))
     assert ([file.path for file in commit.files], commit.changed) == (["app.js"], [])
     assert [skip.reason for skip in commit.skips] == ["minified"]
 

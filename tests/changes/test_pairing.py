@@ -60,6 +60,23 @@ def test_overloads_whose_signatures_all_change_are_paired_by_their_bodies(repo):
     assert sorted((f.before.start_line, f.after.start_line) for f in changed) == [(1, 4), (4, 1)]
 
 
+def test_an_overload_keeps_its_identity_when_its_modifiers_change_and_its_body_moves(repo):
+    body = "{ this.map = check(map); this.size = 4; }"
+    before, after = (
+        f"class A {{ public A(Map map) {body} }}",
+        f"class A {{ A(Map map) {{ this(map, 0); }}\n A(Map map, int n) {body} }}",
+    )
+    found = {str(f.change): f.after.start_line for f in extract(repo, repo.fix("A.java", before, after)).changed}
+    assert found == {"modified": 1, "added": 2}
+
+
+def test_in_a_renamed_scope_the_same_name_comes_before_a_likelier_body(repo):
+    before = "mod a { fn open() { let s = connect(fd); let t = split(s); wrap(t, one, two) } }"
+    after = "mod b { fn pipe() { let s = connect(fd); let t = split(s); t }"
+    after += " fn open() { let t = pipe(); wrap(t, one, two) } }"
+    assert changes(repo, repo.fix("a.rs", before, after)) == [("a::open", "modified"), ("b::pipe", "added")]
+
+
 def test_the_same_name_in_two_classes_is_two_functions(repo):
     code = "class A:\n    def ok(self):\n        return 1\nclass B:\n    def ok(self):\n        return {}\n"
     assert changes(repo, repo.fix("a.py", code.format(1), code.format(2))) == [("B.ok", "modified")]

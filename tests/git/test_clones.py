@@ -89,6 +89,28 @@ def test_what_a_users_clone_lacks_is_fetched_beside_it(project, remote, kind):
     assert snapshot(remote.place) == untouched
 
 
+def test_an_id_that_the_remote_lacks_does_not_download_its_history_again(remote):
+    remote.commit({"a": "1"})
+    users_clone(remote)
+    assert locate(remote.url, "f" * 40) == ["commit-not-found"]
+    assert not list(Path(os.environ["FIXMINE_CLONES"]).glob(".fixmine/fetched/*/objects/*/*"))
+
+
+def test_a_lock_that_a_killed_fetch_left_does_not_block_the_next(remote):
+    locate(remote.url, remote.commit({"a": "1"}))
+    (remote.place / "refs/heads/main.lock").touch()
+    newer = remote.commit({"a": "2"})
+    assert locate(remote.url, newer) == [newer]
+
+
+def test_several_workers_fill_in_one_blobless_clone(project, remote):
+    remote.git("config", "uploadpack.allowFilter", "true")
+    commits = remote.commits([{"a.c": FLAWED + "\n" * n} for n in range(9)])
+    users_clone(remote, "--bare", "--filter=blob:none")
+    report = project.build(project.table(*commits, repo=remote.url), offline=False, jobs=3)
+    assert (report.commits_new, project.skips()) == (9, [])
+
+
 def test_a_shallow_clone_never_shows_all_functions_as_added(remote):
     commit = remote.fix("a.c", FLAWED, FIXED)
     users_clone(remote, "--depth=1")

@@ -1,6 +1,5 @@
 """Whatever goes wrong costs only itself."""
 
-import os
 import resource
 import signal
 import subprocess
@@ -43,7 +42,7 @@ def sabotage(tmp_path, monkeypatch):
 @pytest.fixture
 def history(project):
     """Three batches' worth of fixes."""
-    padding = "/*" + os.urandom(30_000).hex() + "*/\n"
+    padding = f'char *padding = "{"x" * 60_000}";\n'
     return project.table(
         *project.repo.commits([{"a.c": padding + c_function("f", f"return {n};")} for n in range(120)])
     )
@@ -122,7 +121,7 @@ def test_a_run_killed_inside_a_transaction_ends_like_a_clean_one(project, histor
     assert [path.name for path in project.folder.glob("data.db*")] == ["data.db"]
 
 
-@pytest.mark.parametrize("room", [10_000, 5_500_000])
+@pytest.mark.parametrize("room", [10_000, 7_500_000])
 def test_a_full_disk_loses_nothing(project, history, room):
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))

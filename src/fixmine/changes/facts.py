@@ -34,5 +34,5 @@ def _function(change: FunctionChange) -> FunctionFacts:
         after.start_line if after else 0,
         list(change.lines.removed),
         list(change.lines.added),
-        list(change.lines.inserted_after),
+        change.lines.hunks,
     )

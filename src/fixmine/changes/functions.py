@@ -6,8 +6,8 @@ from fixmine.errors import UnusableError
 from fixmine.syntax.languages import load
 from fixmine.syntax.outline import Outline
 
-_REMEMBERED_BYTES = 16 * limits.MIB
-_MINIFIED_BYTES, _MINIFIED_LINE = 5_000, 500
+_REMEMBERED_BYTES = 80 * limits.MIB
+_MINIFIED_BYTES, _MINIFIED_LINE, _BUNDLED_LINE = 5_000, 500, 100_000
 
 
 class Parser:
@@ -21,9 +21,8 @@ class Parser:
         assert file.language
         if file.language == "javascript" and any(is_minified(side) for side in (file.before, file.after)):
             raise UnusableError("minified", "It is minified, so its functions are not extracted.")
-        return self._functions(file.before, file.path, file.language), self._functions(
-            file.after, file.path, file.language
-        )
+        before, after = (self._functions(side, file.path, file.language) for side in (file.before, file.after))
+        return before, after
 
     def _functions(self, file: FileVersion | None, key_path: str, language: str) -> list[FunctionVersion]:
         if file is None or file.code is None:
@@ -48,15 +47,22 @@ class Parser:
 
     def _outline(self, key: tuple[str, str], code: bytes) -> Outline:
         like = self._latest.pop(key, None)
-        self._bytes -= len(like.code) if like else 0
+        self._bytes -= _weight(key, like) if like else 0
         outline = like if like and like.code == code else load(key[1]).parse(code, like)
         self._latest[key] = outline
-        self._bytes += len(code)
+        self._bytes += _weight(key, outline)
         while self._bytes > _REMEMBERED_BYTES and len(self._latest) > 1:
-            self._bytes -= len(self._latest.pop(next(iter(self._latest))).code)
+            oldest = next(iter(self._latest))
+            self._bytes -= _weight(oldest, self._latest.pop(oldest))
         return outline
+
+
+def _weight(key: tuple[str, str], outline: Outline) -> int:
+    return len(outline.code) * load(key[1]).outline_bytes_per_byte
 
 
 def is_minified(file: FileVersion | None) -> bool:
     code = (file and file.code) or b""
+    if len(code) > _BUNDLED_LINE and max(map(len, code.split(b"\n"))) > _BUNDLED_LINE:
+        return True
     return len(code) > _MINIFIED_BYTES and len(code) > _MINIFIED_LINE * code.count(b"\n")

@@ -2,6 +2,7 @@
 
 from fixmine.changes.model import FunctionVersion, Lines
 from fixmine.git.diffs import changed_ranges
+from fixmine.records import Hunk
 from fixmine.syntax.languages import load
 
 _BLANKS = b" \t\r\f\v"
@@ -25,19 +26,19 @@ def _compare(
     before: FunctionVersion, after: FunctionVersion, old: bytes, new: bytes, rewrapping_counts: bool = False
 ) -> Lines:
     old_lines, new_lines = old.split(b"\n"), new.split(b"\n")
-    removed: list[int] = []
-    added: list[int] = []
-    inserted_after = []
+    hunks = []
     for taken, given in changed_ranges(old + b"\n", new + b"\n"):
         same = b"".join(old_lines[taken.start : taken.stop]) == b"".join(new_lines[given.start : given.stop])
-        if same and not rewrapping_counts:
-            continue
-        gone = [before.start_line + index for index in taken if old_lines[index]]
-        removed += gone
-        added += [after.start_line + index for index in given if new_lines[index]]
-        if not gone:
-            inserted_after.append(before.start_line + taken.start - 1)
-    return Lines(removed, added, inserted_after)
+        if rewrapping_counts or not same:
+            removed = [before.start_line + index for index in taken if old_lines[index]]
+            added = [after.start_line + index for index in given if new_lines[index]]
+            hunks.append(Hunk(before.start_line + taken.start - 1, removed, added))
+    return Lines(
+        [line for hunk in hunks for line in hunk.removed],
+        [line for hunk in hunks for line in hunk.added],
+        [hunk.below for hunk in hunks if not hunk.removed],
+        hunks,
+    )
 
 
 def _without_layout(version: FunctionVersion) -> bytes:

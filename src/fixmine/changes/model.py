@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from fixmine.git.objects import CommitHeader
-from fixmine.records import Change, Skip
+from fixmine.records import Change, Hunk, Skip
 from fixmine.syntax.outline import Function, Literal, Outline
 
 
@@ -61,6 +61,7 @@ class Lines(Struct, frozen=True, gc=False):
     removed: Sequence[int] = ()
     added: Sequence[int] = ()
     inserted_after: Sequence[int] = ()
+    hunks: Sequence[Hunk] = ()
 
 
 class FunctionChange(Struct, frozen=True, gc=False):

@@ -27,10 +27,12 @@ class Pairing:
         self._untouched()
         self._by_key(lambda version: (version.function.qualified_name, text_of(version)))
         self._by_key(lambda version: (version.function.qualified_name, _signature(version)), as_many=True)
+        self._by_key(lambda version: (version.function.qualified_name, _parameters(version)), as_many=True)
         self._by_likeness(_qualified_name, lambda _old, _new: _OVERLOAD, unless_single=True)
         self._by_key(_qualified_name, as_many=True)
         self._by_key(lambda version: (version.function.name, text_of(version)))
-        self._by_likeness(lambda _: None, lambda old, new: _RESCOPED if _same_name(old, new) else _RENAMED)
+        self._by_likeness(_name, lambda old, _new: _RENAMED if _is_named_after_a_call(old) else _RESCOPED)
+        self._by_likeness(lambda _: None, lambda _old, _new: _RENAMED)
 
     def across_files(self) -> None:
         self._by_key(lambda version: (version.function.qualified_name, text_of(version)))
@@ -119,9 +121,18 @@ def _signature(version: FunctionVersion) -> bytes:
     return b"".join(version.code[: version.function.body_start - version.offset].split())
 
 
-def _same_name(old: FunctionVersion, new: FunctionVersion) -> bool:
+def _parameters(version: FunctionVersion) -> bytes:
+    """The signature without its annotations, modifiers and exceptions."""
+    return _signature(version).rpartition(version.function.name.encode() + b"(")[2].rpartition(b")")[0]
+
+
+def _name(version: FunctionVersion) -> str:
+    return version.function.name
+
+
+def _is_named_after_a_call(version: FunctionVersion) -> bool:
     """A callback's or a macro's name is shared by all its siblings, and says nothing."""
-    return old.function.name == new.function.name and not old.function.qualified_name.endswith(")")
+    return version.function.qualified_name.endswith(")")
 
 
 def _same_family(old: FunctionVersion, new: FunctionVersion) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fixmine.evidence import names, primevul
-from fixmine.records import CommitFacts, Evidence, Role
+from fixmine.records import CommitFacts, Evidence
 
 
 def _uncited(commit: CommitFacts) -> Iterator[Evidence]:
@@ -16,17 +16,7 @@ def _uncited(commit: CommitFacts) -> Iterator[Evidence]:
         yield Evidence(names.UNCITED, "No source names this commit as a fix any longer.")
 
 
-def _sole_edit(commit: CommitFacts) -> Iterator[Evidence]:
-    """OneFunc among the functions that could hold the flaw."""
-    ruled_out = {e.function_id for e in commit.evidence if e.annotator in (names.TEST_CODE, names.VERSION_BUMP)}
-    product = {file.path for file in commit.files if file.role in (Role.SOURCE, Role.VENDORED)}
-    left = [f for f in primevul.changed_functions(commit) if f.id not in ruled_out and f.path in product]
-    if len(left) == 1 and primevul.is_wholly_read(commit):
-        detail = "Outside tests, it is the only existing function whose behaviour the commit changes."
-        yield Evidence(names.SOLE_EDIT, detail, left[0].path, left[0].id)
-
-
-ANNOTATORS = (_uncited, primevul.onefunc, primevul.nvdcheck, _sole_edit)
+ANNOTATORS = (_uncited, primevul.onefunc, primevul.nvdcheck)
 
 
 def annotate(commit: CommitFacts) -> list[Evidence]:

@@ -45,7 +45,7 @@ _DOCS_FILE = re.compile(
 )
 _DATA_SUFFIXES = frozenset(
     """json jsonl yaml yml toml xml xsd dtd csv tsv txt ini cfg conf properties plist po pot resx svg
-    pem crt key lst list dat out log mod gitignore gitattributes gitmodules editorconfig""".split()
+    pem crt key lst list dat out log mod gitignore gitattributes gitmodules editorconfig gemspec""".split()
 )
 
 
@@ -64,7 +64,7 @@ def role_of(file: FileChange) -> Role:
         return Role.DOCS
     is_text = file.omitted not in ("binary", "symlink", "submodule")
     is_data = name.rpartition(".")[2].lower() in _DATA_SUFFIXES and name != "CMakeLists.txt"
-    return Role.SOURCE if file.language or (is_text and not is_data) else Role.DATA
+    return Role.SOURCE if not is_data and (file.language or is_text) else Role.DATA
 
 
 def _is_in_docs(path: str, language: str | None) -> bool:

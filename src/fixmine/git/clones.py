@@ -4,7 +4,9 @@ Only clones that carry fixmine's mark are ever written to. What a user's clone l
 repository, and the two are read as one.
 """
 
+import fcntl
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -22,6 +24,7 @@ from fixmine.records import Location, Skip
 _MARK = "made-by-fixmine"
 _BRANCHES = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 _REVIEWS = ("+refs/pull/*/head:refs/pull/*/head", "+refs/merge-requests/*/head:refs/merge-requests/*/head")
+_FULL_ID = re.compile("[0-9a-fA-F]{40}")
 _SHALLOW = "--depth=2"
 
 
@@ -97,19 +100,21 @@ class Clone:
         if own == main and not is_fresh:
             self._fetch(own, *_BRANCHES)
             yield
-        not_served = False
-        for commit_id in [revision for revision in missing if len(revision) == 40 and revision.isalnum()]:
-            try:
-                self._fetch_commit(commit_id, own)
-            except NotServedError:
-                not_served = True
+        # A remote that serves ids and refuses this one does not have it, so nothing more is downloaded for it.
+        absent = {revision for revision in missing if _FULL_ID.fullmatch(revision) and self._is_absent(revision, own)}
         yield
-        if own != main:
-            self._fetch(own, *_BRANCHES, whole=True)
-            yield
-        if not_served or any(len(revision) < 40 for revision in missing):
-            self._fetch(own, *_REVIEWS, whole=True)
-            yield
+        for refs in (_REVIEWS,) if own == main else (_BRANCHES, _REVIEWS):
+            if not absent.issuperset(missing):
+                self._fetch(own, *refs, whole=True)
+                yield
+
+    def _is_absent(self, commit_id: str, own: Path) -> bool:
+        """Try to fetch it by its id."""
+        try:
+            self._fetch_commit(commit_id, own)
+        except NotServedError as error:
+            return error.is_absent
+        return False
 
     def _open(self) -> Objects:
         if self._is_local:
@@ -165,4 +170,8 @@ class Clone:
     def _fetch(self, own: Path, *refs: str, shallow: bool = False, whole: bool = False) -> None:
         depth = [_SHALLOW] if shallow else ["--unshallow"] if whole and (own / "shallow").exists() else []
         self._objects = None
-        run_git("--git-dir", own, "fetch", "--quiet", "--no-tags", *depth, "--", self._repo, *refs)
+        with (own / _MARK).open() as mark:
+            fcntl.flock(mark, fcntl.LOCK_EX)  # other workers and other builds wait their turn
+            for left_by_a_kill in (*own.glob("*.lock"), *own.glob("refs/**/*.lock")):
+                left_by_a_kill.unlink()
+            run_git("--git-dir", own, "fetch", "--quiet", "--no-tags", *depth, "--", self._repo, *refs)

@@ -39,6 +39,10 @@ _CREDENTIALS = re.compile(r"(?<=://)[^/\s@]*@")
 class NotServedError(UnusableError):
     """The remote answered, but will not send what was asked for in this way."""
 
+    @property
+    def is_absent(self) -> bool:
+        return "not our ref" in self.detail
+
 
 def run_git(*arguments: str | Path) -> None:
     for wait in (*_WAITS_BEFORE_RETRY, None):

@@ -1,19 +1,17 @@
+import msgspec
+
 from fixmine.evidence import names
-from fixmine.evidence.primevul import AS_WORD
 from fixmine.labels.findings import LEFT_ALONE, NEW, Findings
 from fixmine.records import Change, Kind, Label, Role, Verdict
 
-# The precision that Ding et al. report for their rules, and even odds where no rule speaks.
-_NAMED, _ALONE, _UNKNOWN = 0.92, 0.86, 0.5
-_NOT_A_FIX = {
-    names.TEST_CODE: Kind.TEST,
-    names.NO_BEHAVIOUR: Kind.REFACTOR,
-    names.VERSION_BUMP: Kind.UNRELATED,
-}
+# docs/labels.md says how these were chosen.
+VULNERABLE_FROM = 0.87
+BENIGN_BELOW = 0.15
+_NOT_A_FIX = {names.TEST_CODE: Kind.TEST, names.NO_BEHAVIOUR: Kind.REFACTOR, names.VERSION_BUMP: Kind.UNRELATED}
 
 
 def default(function: Findings) -> Verdict:
-    """PrimeVul's rules, after setting aside what cannot be the fix."""
+    """Set aside what cannot be the fix, then trust the scorer where it is sure."""
     if function.change == Change.UNCHANGED:
         return Verdict(Label.BENIGN, LEFT_ALONE)
     if function.change == Change.ADDED:
@@ -21,10 +19,19 @@ def default(function: Findings) -> Verdict:
     for annotator, kind in _NOT_A_FIX.items():
         if found := function.get(annotator):
             return Verdict(Label.BENIGN, found.detail, kind, 0)
-    if (role := function.get(names.FILE_ROLE)) and role.variant != Role.VENDORED:
-        return Verdict(Label.UNCERTAIN, role.detail, Kind.SUPPORT, _UNKNOWN)
-    if (named := function.get(names.NVDCHECK)) and named.variant != AS_WORD:
-        return Verdict(Label.VULNERABLE, named.detail, Kind.FIX, _NAMED)
-    if (alone := function.get(names.SOLE_EDIT)) and function.change == Change.MODIFIED:
-        return Verdict(Label.VULNERABLE, alone.detail, Kind.FIX, _ALONE)
-    return Verdict(Label.UNCERTAIN, "Nothing singles it out among the commit's changes.", Kind.FIX, _UNKNOWN)
+    scored = function.get(names.SCORER)
+    if scored is None:
+        return Verdict(Label.UNCERTAIN, "The commit removes it, which may or may not be the fix.")
+    kind, score = Kind(scored.variant or ""), scored.value
+    if score < VULNERABLE_FROM:
+        return Verdict(Label.BENIGN if score < BENIGN_BELOW else Label.UNCERTAIN, scored.detail, kind, score)
+    role = function.get(names.FILE_ROLE)
+    if doubt := function.get(names.UNREAD_CODE) or (role if role and role.variant != Role.VENDORED else None):
+        return Verdict(Label.UNCERTAIN, doubt.detail, kind, score)
+    lines = (_lines(function, annotator) for annotator in (names.FLAW_LINES, names.FIX_LINES))
+    return Verdict(Label.VULNERABLE, scored.detail, kind, score, *lines)
+
+
+def _lines(function: Findings, annotator: str) -> list[int]:
+    found = function.get(annotator)
+    return msgspec.json.decode(found.detail, type=list[int]) if found else []

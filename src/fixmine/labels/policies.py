@@ -8,7 +8,7 @@ from fixmine.labels.all_changed import all_changed
 from fixmine.labels.default import default
 from fixmine.labels.findings import Findings, Policy
 from fixmine.labels.primevul import primevul
-from fixmine.records import Change, CommitFacts, Evidence, FileFacts, Kind, Label, Role, Verdict, Verdicts
+from fixmine.records import Change, CommitFacts, Evidence, FileFacts, Label, Role, Verdict, Verdicts
 
 POLICIES: dict[str, Policy] = {"default": default, "primevul": primevul, "all-changed": all_changed}
 
@@ -33,7 +33,7 @@ def judge(commit: CommitFacts, policy: Policy) -> Verdicts:
         verdict = policy(Findings(function.change, evidence_of_it, fired))
         # Every policy assumes that the commit is a fix.
         if no_fix and verdict.label in (Label.VULNERABLE, Label.UNCERTAIN):
-            verdict = Verdict(Label.UNCERTAIN, no_fix.detail, verdict.kind and Kind.UNRELATED, verdict.score and 0)
+            verdict = Verdict(Label.UNCERTAIN, no_fix.detail, verdict.kind, verdict.score)
         functions[function.id] = verdict
         labels_by_file[function.path].add(verdict.label)
     files = {file.path: _file_label(file, labels_by_file[file.path]) for file in commit.files}

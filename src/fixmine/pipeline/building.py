@@ -18,6 +18,7 @@ from fixmine.report.summary import Summary, summarise
 from fixmine.sources.reading import check_source
 from fixmine.store import citations
 from fixmine.store.database import writing
+from fixmine.store.skips import skips_of_owners
 
 
 class BuildReport(Struct):
@@ -70,7 +71,9 @@ def build(
         steps.relabel(links)
         steps.extract(found, links)
         usable = any(cited.extractor and cited.owner in intake.owners for cited in citations.all_cited(db))
-        report = BuildReport(
+        if not (usable or intake.changed or intake.withdrawn):
+            raise NoUsableInputError(_why_nothing(skips_of_owners(db, intake.owners), path))
+        return BuildReport(
             dataset=str(path),
             advisories_new=intake.new,
             advisories_changed=intake.changed,
@@ -82,20 +85,14 @@ def build(
             useless_sources=intake.useless_sources,
             summary=summarise(db),
         )
-    if not usable and not (intake.changed or intake.withdrawn):
-        raise NoUsableInputError(_why_nothing(report))
-    return report
 
 
-def _why_nothing(report: BuildReport) -> str:
-    summary = report.summary
-    skips = report.useless_sources or [summary.skip_examples[reason] for reason in summary.skipped]
+def _why_nothing(skips: Iterable[Skip], dataset: Path) -> str:
+    examples = {skip.reason: skip for skip in skips}.values()
     lines = [
-        f"  {skip.source}: {' '.join(filter(None, (skip.repo, skip.detail)))} ({skip.reason})" for skip in skips[:5]
+        f"  {skip.source}: {' '.join(filter(None, (skip.repo, skip.detail)))} ({skip.reason})" for skip in examples
     ]
-    return "\n".join(
-        ["The sources gave no commit.", *lines, f"Every reason is in the view `skipped` of {report.dataset}."]
-    )
+    return "\n".join(["The sources gave no commit.", *lines, f"Every reason is in the view `skipped` of {dataset}."])
 
 
 def _clones_folder(chosen: str | PathLike[str] | None) -> Path:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from fixmine.labels.scorer.model import model_checksum
 from fixmine.pipeline.units import LABELLER_VERSION
 from fixmine.records import Citation, FoundBy
 from fixmine.sources.repos import repo_key
@@ -49,7 +50,11 @@ def links(citations: Sequence[Cited]) -> dict[str, Link]:
 
 def uncited_digest() -> str:
     """The digest of a commit that nothing cites any longer."""
-    return digest_of([LABELLER_VERSION])
+    return digest_of([_labeller()])
+
+
+def _labeller() -> tuple[int, int]:
+    return LABELLER_VERSION, model_checksum()
 
 
 def _link(citations: list[Cited], repos: list[str]) -> Link:
@@ -58,7 +63,7 @@ def _link(citations: list[Cited], repos: list[str]) -> Link:
     named_directly = any(cited.advisory_id is None for cited in citations)
     found_by = min((cited.found_by for cited in citations), key=_DIRECTNESS.index)
     source = ids[0] if ids else min(cited.source for cited in citations)
-    digest = digest_of([LABELLER_VERSION, repos, advisories, named_directly, found_by, source])
+    digest = digest_of([_labeller(), repos, advisories, named_directly, found_by, source])
     return Link(digest, repos[0], repos[1:], ids, named_directly, found_by, source, _introduced_by(citations))
 
 

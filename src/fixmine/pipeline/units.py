@@ -9,7 +9,8 @@ from fixmine.store.commits import CommitRows
 
 # Raise this when extraction or an annotator of code gives other rows: the next build extracts again.
 EXTRACTOR_VERSION = 1
-# Raise this when the default policy or an annotator of facts changes: the next build relabels.
+# Raise this when the default policy or an annotator of facts changes: the next build relabels. A new
+# model.json has that effect by itself.
 LABELLER_VERSION = 1
 
 

@@ -13,17 +13,27 @@ from fixmine.store.values import Row
 _PASSING = ("missing-object", "parse-time", "parser-crash", "internal-error")
 
 
-class CommitRows(Struct, frozen=True):
+_FUNCTION_COLUMNS = """commit_id, position, id, path, language, name, qualified_name, start_line, end_line,
+    leading_comment, comment_line, file, change, text_before, text_after, path_after, qualified_name_after,
+    start_line_after, end_line_after, removed_lines, added_lines, inserted_after, hunks"""
+_INSERT_FUNCTION = f"INSERT INTO _functions ({_FUNCTION_COLUMNS}) VALUES ({', '.join('?' * 23)})"
+# Nine functions in ten are the same on both sides, and binding a value is most of the cost of a row.
+_INSERT_UNTOUCHED = f"""INSERT INTO _functions ({_FUNCTION_COLUMNS}) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9,
+    ?10, ?11, ?4, 'unchanged', ?12, ?12, ?4, ?7, ?13, ?13 + ?9 - ?8, '[]', '[]', '[]', '[]')"""
+
+
+class CommitRows(Struct):
     commit_id: str
     parent_id: str | None
     message: str
     committed_at: str | None
     unchanged: int
-    files: list[Row]
-    functions: list[Row]
-    comments: list[Row]
-    evidence: list[Evidence]
-    skips: list[Skip]
+    files: list[Row] = []
+    functions: list[Row] = []
+    untouched: list[Row] = []
+    comments: list[Row] = []
+    evidence: list[Evidence] = []
+    skips: list[Skip] = []
 
 
 def up_to_date(db: Database, extractor: int) -> set[str]:
@@ -49,7 +59,8 @@ def put_commit(db: Database, rows: CommitRows, extractor: int) -> bool:
         (commit_id, rows.parent_id, rows.message, rows.committed_at, extractor, gaps, rows.unchanged),
     )
     db.executemany(f"INSERT INTO _files VALUES ({'?, ' * 10}NULL, NULL)", rows.files)
-    db.executemany(f"INSERT INTO _functions VALUES ({'?, ' * 22}NULL)", rows.functions)
+    db.executemany(_INSERT_FUNCTION, rows.functions)
+    db.executemany(_INSERT_UNTOUCHED, rows.untouched)
     db.executemany("INSERT INTO _comments VALUES (?, ?, ?, ?, ?, ?)", rows.comments)
     put_evidence(db, commit_id, rows.evidence)
     if rows.skips or stored:

@@ -78,7 +78,7 @@ def facts(db: Database, commit_id: str, cited: Grounds, with_derived: bool) -> C
     files = "SELECT path, change, role, language, diff FROM files WHERE commit_id = ? ORDER BY path"
     functions = """
         SELECT id, file, name, qualified_name, change, language, coalesce(b.text, ''), coalesce(a.text, ''),
-            start_line, coalesce(start_line_after, 0), removed_lines, added_lines, inserted_after
+            start_line, coalesce(start_line_after, 0), removed_lines, added_lines, hunks
         FROM _functions LEFT JOIN _texts b ON b.digest = text_before LEFT JOIN _texts a ON a.digest = text_after
         WHERE commit_id = ? AND change != 'unchanged' ORDER BY position"""
     evidence = f"""SELECT annotator, detail, path, function_id, side, variant, version, value FROM _evidence

@@ -4,12 +4,9 @@ from collections.abc import Iterator, Mapping
 from hashlib import sha256
 
 from fixmine.changes.model import CommitChanges, FileChange, FileVersion, FunctionChange, FunctionVersion
-from fixmine.records import Change, Evidence, Role, as_text
+from fixmine.records import Evidence, Role, as_text
 from fixmine.store.commits import CommitRows
 from fixmine.store.values import Row, to_json
-
-_NOWHERE: Row = (None, None, None, None)
-_NO_LINES = ("[]", "[]", "[]")
 
 
 class RowMaker:
@@ -21,59 +18,36 @@ class RowMaker:
 
     def rows(self, commit: CommitChanges, roles: Mapping[str, Role], evidence: list[Evidence]) -> CommitRows:
         header = commit.header
-        functions = sorted(commit.changed + commit.unchanged, key=FunctionChange.place)
-        return CommitRows(
-            header.id,
-            header.parent_id,
-            header.message,
-            header.committed_at,
-            unchanged=len(commit.unchanged),
-            files=[self._file(header.id, file, roles[file.path]) for file in commit.files],
-            functions=[self._function(header.id, position, function) for position, function in enumerate(functions)],
-            comments=[
-                (function.id, position, *comment)
-                for function in commit.changed
-                for position, comment in enumerate(_other_comments(function))
-            ],
-            evidence=evidence,
-            skips=commit.skips,
-        )
+        rows = CommitRows(header.id, header.parent_id, header.message, header.committed_at, len(commit.unchanged))
+        rows.evidence, rows.skips = evidence, commit.skips
+        rows.files = [self._file(header.id, file, roles[file.path]) for file in commit.files]
+        for position, change in enumerate(sorted(commit.changed + commit.unchanged, key=FunctionChange.place)):
+            subject, after = change.subject, change.after
+            function = subject.function
+            row: Row = header.id, position, change.id, subject.path, subject.language
+            row += function.name, function.qualified_name, subject.start_line, subject.end_line
+            row += _leading_comment(subject) if function.leading_comment else (None, None)
+            if change.before and after and _is_untouched(subject, after):
+                rows.untouched.append((*row, self._text(subject.code), after.start_line))
+            else:
+                rows.functions.append((*row, *self._both_sides(change)))
+        for change in commit.changed:
+            rows.comments += [
+                (change.id, position, *comment) for position, comment in enumerate(_other_comments(change))
+            ]
+        return rows
 
     def _file(self, commit_id: str, file: FileChange, role: Role) -> Row:
-        path_after = file.after and file.after.path
-        texts = (
-            self._blob(file.before),
-            self._blob(file.after),
-            None if file.diff is None else self._text(file.diff),
-        )
-        return (
-            commit_id,
-            file.path,
-            path_after,
-            file.change.value,
-            file.language,
-            role.value,
-            *texts,
-            file.omitted,
-        )
+        about = file.path, file.after and file.after.path, str(file.change), file.language, str(role)
+        diff = None if file.diff is None else self._text(file.diff)
+        return commit_id, *about, self._blob(file.before), self._blob(file.after), diff, file.omitted
 
-    def _function(self, commit_id: str, position: int, change: FunctionChange) -> Row:
-        subject, before, after, lines = change.subject, change.before, change.after, change.lines
-        text_before = self._text(before.code) if before else None
-        if after is None:
-            text_after, place_after = None, _NOWHERE
-        else:
-            text_after = text_before if before and before.code == after.code else self._text(after.code)
-            place_after = after.path, after.function.qualified_name, after.start_line, after.end_line
-        if change.change is Change.UNCHANGED:
-            numbers = _NO_LINES
-        else:
-            numbers = to_json(list(lines.removed)), to_json(list(lines.added)), to_json(list(lines.inserted_after))
-        comment = _leading_comment(subject) or (None, None)
-        identity = commit_id, position, change.id, change.file, subject.path, subject.language
-        names = subject.function.name, subject.function.qualified_name, str(change.change)
-        code = subject.start_line, subject.end_line, text_before, text_after
-        return identity + names + code + comment + place_after + numbers
+    def _both_sides(self, change: FunctionChange) -> Row:
+        before, after, lines = change.before, change.after, change.lines
+        texts = (self._text(side.code) if side else None for side in (before, after))
+        place = (after.path, after.function.qualified_name, after.start_line, after.end_line) if after else [None] * 4
+        numbers = (to_json(list(each)) for each in (lines.removed, lines.added, lines.inserted_after, lines.hunks))
+        return change.file, str(change.change), *texts, *place, *numbers
 
     def _blob(self, file: FileVersion | None) -> bytes | None:
         return None if file is None or file.code is None else self._text(file.code, bytes.fromhex(file.blob_id))
@@ -86,9 +60,13 @@ class RowMaker:
         return digest
 
 
-def _leading_comment(version: FunctionVersion) -> tuple[str, int] | None:
-    if version.function.leading_comment is None:
-        return None
+def _is_untouched(before: FunctionVersion, after: FunctionVersion) -> bool:
+    same_name = before.function.qualified_name == after.function.qualified_name
+    return same_name and before.path == after.path and before.code == after.code
+
+
+def _leading_comment(version: FunctionVersion) -> tuple[str, int]:
+    assert version.function.leading_comment
     start, end = version.function.leading_comment
     code = version.outline.code
     return as_text(code[start:end].removesuffix(b"\r")), version.start_line - code.count(b"\n", start, version.offset)
@@ -98,8 +76,9 @@ def _other_comments(change: FunctionChange) -> Iterator[tuple[str, int, int, str
     for side, version in (("before", change.before), ("after", change.after)):
         if version is None:
             continue
-        if version is not change.subject and (leading := _leading_comment(version)):
-            yield side, 1, leading[1], leading[0]
+        if version is not change.subject and version.function.leading_comment:
+            text, line = _leading_comment(version)
+            yield side, 1, line, text
         code, line, counted = version.outline.code, version.start_line, version.offset
         for literal in version.literals:
             if literal.is_comment:

@@ -69,6 +69,7 @@ class Language(Struct, frozen=True):
 
     name: str
     parse: Callable[[bytes, Outline | None], Outline]
+    outline_bytes_per_byte: int = 4
     line_depths: Callable[[bytes], list[int | None]] | None = None
 
 

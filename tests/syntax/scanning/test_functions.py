@@ -33,6 +33,8 @@ def test_names_and_extents(case, encode):
         ("cpp", "template <class T> int A<T, B<T>> :: C::f() {} int D::g() {}", ["A::C::f", "D::g"]),
         ("cpp", "A::operator  const char *() {} bool operator == (A) {}", ["A::operator const char*", "operator=="]),
         ("cpp", "namespace a { TEST(Suite,\n Name) {} } void f() {}", ["a::TEST(Suite, Name)", "f"]),
+        ("cpp", "static INLINE(word* grow(Item item)) {} CASE(a, b(int c)) {}", ["grow", "CASE(a, b(int c))"]),
+        ("c", "DECLAREreader(tiles) {} int HTMLparse(a) {}", ["DECLAREreader(tiles)", "HTMLparse"]),
         ("c", "SYSCALL_DEFINE1(close, int, fd) {} int CRC(int a) {}", ["SYSCALL_DEFINE1(close)", "CRC"]),
         ("cpp", "#if A\nclass B : C {\n#else\nclass B {\n#endif\nB() {} }; void f() {}", ["B::B", "f"]),
         ("java", "class A { enum E { @B X { void f() {} } } C c = new C() { void g() {} }; }", ["A.E.X.f", "A.c.g"]),

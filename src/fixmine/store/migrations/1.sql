@@ -58,7 +58,8 @@ CREATE TABLE _functions (
     start_line INTEGER NOT NULL, end_line INTEGER NOT NULL, text_before BLOB, text_after BLOB,
     leading_comment TEXT, comment_line INTEGER, path_after TEXT, qualified_name_after TEXT,
     start_line_after INTEGER, end_line_after INTEGER,
-    removed_lines TEXT NOT NULL, added_lines TEXT NOT NULL, inserted_after TEXT NOT NULL, superseded_by TEXT,
+    removed_lines TEXT NOT NULL, added_lines TEXT NOT NULL, inserted_after TEXT NOT NULL, hunks TEXT NOT NULL,
+    superseded_by TEXT,
     PRIMARY KEY (commit_id, position)
 ) WITHOUT ROWID;
 

@@ -31,7 +31,7 @@ class TreeOutline(Struct, frozen=True):
 
 
 def language(name: str, grammar: Grammar) -> Language:
-    return Language(name, partial(_outline, grammar))
+    return Language(name, partial(_outline, grammar), outline_bytes_per_byte=40)
 
 
 def _outline(grammar: Grammar, code: bytes, like: Outline | None) -> Outline:

@@ -23,7 +23,7 @@ def find_declarator(tokens: list[Token], class_name: str = "", depth: int = _NES
             continue
         if depth and (inner := _enclosed(token, after, depth)):
             return index, inner
-        if not found and before.is_word and (inner := _wrapped(token)):
+        if not found and (inner := _wrapped(token, before)):
             return index, inner
         if not token.is_name or token.text in words.RESERVED_IN_C:
             continue
@@ -55,13 +55,14 @@ def _enclosed(token: Token, after: Token, depth: int) -> Token | None:
     return likeliest_name(tokens) if after.text == b"()" and _ONE_OR_TWO_NAMES.fullmatch(inside) else None
 
 
-def _wrapped(macro: Token) -> Token | None:
-    """The name in glibc's `int __NTH (atoi (const char *text))`."""
+def _wrapped(macro: Token, before: Token) -> Token | None:
+    """The name in glibc's `int __NTH (atoi (const char *text))`, or in `INLINE(int size(Item item))`."""
     inside = macro.arguments or b""
     if b"(" not in inside or not words.looks_like_macro(macro.text) or macro.text in words.RESERVED:
         return None
-    only, *others = tokenize(inside, flatten(inside))
-    return only if not others and only.is_call and only.arguments and only.has_parameters else None
+    *returned, last = tokenize(inside, flatten(inside))
+    has_type = all(token.is_word or token.text in (b"*", b"&") for token in returned) and (returned or before.is_word)
+    return last if has_type and last.is_call and last.arguments and last.has_parameters else None
 
 
 def likeliest_name(tokens: list[Token]) -> Token | None:

@@ -90,8 +90,10 @@ def _function(tokens: list[Token], text: bytes, scope: Scope) -> Header:
 
 
 def _is_macro(declarator: Token, before: list[Token]) -> bool:
-    if not words.is_upper_case(declarator.text) or declarator.scopes or not declarator.arguments:
+    if declarator.scopes or not declarator.arguments:
         return False
+    if not words.is_upper_case(declarator.text):
+        return not before and not declarator.has_parameters and declarator.text[:4].isupper()  # DECLAREreader(a)
     return not declarator.has_parameters or all(token.text in words.SPECIFIERS for token in before)
 
 

@@ -141,4 +141,4 @@ def _comment(code: bytes, statement: re.Match[bytes]) -> Span | None:
     return leading_comment(code, reversed(comments), start)
 
 
-LANGUAGE = Language("python", _parse, lexemes.line_depths)
+LANGUAGE = Language("python", _parse, line_depths=lexemes.line_depths)
