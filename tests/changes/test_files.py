@@ -1,7 +1,12 @@
+import re
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fixmine import limits
 from fixmine.errors import UnusableError
+from fixmine.git.diffs import unified_diff
 
 from helpers.extraction import changes, extract
 from helpers.repos import FIXED, FLAWED, c_function
@@ -129,3 +134,41 @@ def test_minified_code_is_kept_as_a_file_only(repo, functions, other_lines):
 )
 def test_a_message_is_read_in_its_declared_encoding(repo, message, encoding, expected):
     assert extract(repo, repo.commit({}, message, encoding=encoding)).header.message == expected
+
+
+LINES = st.lists(
+    st.sampled_from([b"int f()\n", b"{\n", b"}\n", b"\n", b"\tx();\r\n", b"@@ -1 +1 @@\n", b"\xe9\xc3\xa9\n", b"end"]),
+    max_size=8,
+).map(b"".join)
+
+
+def patched(before, diff):
+    """Apply a diff, checking each line that it quotes."""
+    old, new, position = before.splitlines(keepends=True), [], 0
+    for line in diff.replace(b"\n\\ No newline at end of file\n", b"\0\n").split(b"\n")[:-1]:
+        text = line[1:-1] if line.endswith(b"\0") else line[1:] + b"\n"
+        if header := re.match(rb"@@ -(\d+)(,0)?\S* \+(\d+)(,0)?", line):
+            start = int(header[1]) - (not header[2])
+            new += old[position:start]
+            position = start
+            assert len(new) == int(header[3]) - (not header[4])
+            continue
+        if not line.startswith(b"+"):
+            assert old[position] == text
+            position += 1
+        new += [] if line.startswith(b"-") else [text]
+    return b"".join(new + old[position:])
+
+
+@given(LINES, LINES, LINES, LINES, st.integers(0, 9), st.integers(0, 9))
+def test_a_diff_of_the_middle_alone_turns_the_whole_file_into_its_new_version(start, old, new, end, above, below):
+    before, after = (start * above + middle + end * below for middle in (old, new))
+    assert patched(before, unified_diff(before, after)) == after
+
+
+def test_a_diff_far_into_a_file_is_the_one_that_git_prints(repo):
+    before = OTHERS + c_function("long_one", *(f"step({n});" for n in range(99))) + OTHERS
+    commit = repo.fix("a.c", before, before.replace("step(50)", "check(50)").replace("step(70);\n", ""))
+    (file,) = extract(repo, commit).files
+    assert b"@@ int long_one(int i)\n" in file.diff
+    assert repo.git("diff", f"{commit}~", commit).endswith(file.diff.decode().strip())

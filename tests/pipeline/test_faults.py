@@ -121,17 +121,20 @@ def test_a_run_killed_inside_a_transaction_ends_like_a_clean_one(project, histor
     assert [path.name for path in project.folder.glob("data.db*")] == ["data.db"]
 
 
-@pytest.mark.parametrize("room", [10_000, 7_500_000])
-def test_a_full_disk_loses_nothing(project, history, room):
+@pytest.mark.parametrize(("share_that_fits", "stores_some"), [(0.001, False), (0.7, True)])
+def test_a_full_disk_loses_nothing(project, history, share_that_fits, stores_some):
+    clean = project.folder / "clean.db"
+    project.build(history, dataset=clean)
+    room = int(clean.stat().st_size * share_that_fits)
+
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
     full = run("build", history, "-o", project.dataset, "--offline", "-j1", preexec_fn=fill_the_disk)
     assert (full.returncode, "is full" in full.stderr, "Traceback" in full.stderr) == (1, True, False)
     assert project.rows("PRAGMA integrity_check") == [("ok",)]
-    assert project.build(history).commits_new == (120 if room < 100_000 else 70)
-    project.build(history, dataset=project.folder / "clean.db")
-    assert dump(project.dataset) == dump(project.folder / "clean.db")
+    assert (project.build(history).commits_new < 120) == stores_some
+    assert dump(project.dataset) == dump(clean)
 
 
 def test_a_second_writer_is_refused_while_readers_go_on(project, history):

@@ -1,13 +1,15 @@
 import json
+import os
 import random
 import shutil
+from pathlib import Path
 
 import pytest
 
 import fixmine
 from fixmine.pipeline import linking, steps
 
-from helpers.datasets import URL, dump
+from helpers.datasets import URL, dump, run
 from helpers.repos import FIXED, FLAWED, c_function
 
 LATER = "2024-06-01T00:00:00Z"
@@ -141,10 +143,26 @@ def test_a_newer_extractor_never_trades_rows_for_a_worse_clone(project, commit, 
     assert dump(project.dataset) == before
 
 
-def test_a_newer_labeller_relabels_the_whole_dataset(project, commit, monkeypatch):
+@pytest.mark.parametrize(("name", "newer"), [("LABELLER_VERSION", 0), ("model_checksum", lambda: 0)])
+def test_a_newer_policy_or_scorer_relabels_the_whole_dataset(project, commit, monkeypatch, name, newer):
     project.build(project.table(commit))
-    monkeypatch.setattr(linking, "LABELLER_VERSION", "newer")
+    monkeypatch.setattr(linking, name, newer)
     assert project.build(project.advisory("GHSA-1", project.repo.fix("b.c", FLAWED, FIXED))).commits_relabelled == 1
+
+
+def test_a_dataset_of_an_older_scorer_is_relabelled_without_clones_and_the_build_says_what_moved(
+    project, commit, tmp_path
+):
+    older = tmp_path / "older"
+    shutil.copytree(Path(fixmine.__file__).parent, older / "fixmine")
+    (older / "fixmine/labels/scorer/model.json").write_text('{"signs": [], "fix": [0.1], "others": {"support": [0]}}')
+    table = project.table(commit)
+    run("build", table, "-o", project.dataset, "--offline", env=os.environ | {"PYTHONPATH": str(older)})
+    assert project.labels() == {"pick": "uncertain"}
+    project.build(table, dataset=tmp_path / "clean.db")
+    shutil.rmtree(project.clones)
+    assert "Labels: 1 uncertain -> vulnerable." in run("build", table, "-o", project.dataset, "--offline").stdout
+    assert dump(project.dataset) == dump(tmp_path / "clean.db")
 
 
 def test_the_result_depends_on_neither_jobs_nor_the_order_of_sources(project):

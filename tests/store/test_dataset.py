@@ -1,7 +1,9 @@
 import json
+import random
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import pairwise
 
 import pytest
 
@@ -159,3 +161,17 @@ def test_reading_a_missing_dataset_does_not_create_it(project):
     with pytest.raises(fixmine.DatasetError, match="no dataset"):
         fixmine.show(project.dataset)
     assert not project.dataset.exists()
+
+
+def test_both_texts_of_every_file_are_exact(project):
+    chance = random.Random(5)
+    pieces = [b"a\n", b"\n", b"\r\n", b"\xc3\xa9", b"\xc3", b"\xe9\n", "\U0001f600\n".encode(), b"b"]
+    versions = [b""]
+    for _ in range(80):
+        start, end = sorted(chance.randint(0, len(versions[-1])) for _ in range(2))
+        middle = b"".join(chance.choices(pieces, k=chance.randrange(1, 9)))
+        versions.append(versions[-1][:start] + middle + versions[-1][end:])
+    project.build(project.table(*project.repo.commits([{"a.txt": version} for version in versions])[1:]))
+    texts = [version.decode("utf-8", "backslashreplace") for version in versions]
+    query = "SELECT code_before, code_after FROM files JOIN commits USING (commit_id) ORDER BY committed_at"
+    assert project.rows(query) == [pair for pair in pairwise(texts) if pair[0] != pair[1]]

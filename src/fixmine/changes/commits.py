@@ -23,7 +23,7 @@ def read_commit(
     pairs: list[Pair] = []
     leftovers = Pairing([], [])
     for file in files:
-        if not file.language or file.omitted:
+        if not file.language or file.omitted or file.change is Change.UNCHANGED:
             continue
         try:
             if crashes_parser(file.path):

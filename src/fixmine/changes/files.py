@@ -9,7 +9,7 @@ from fixmine.changes.model import FileChange, FileVersion
 from fixmine.changes.similarity import best_matches
 from fixmine.errors import UnusableError
 from fixmine.git.diffs import unified_diff
-from fixmine.git.objects import Blob, CommitHeader, MissingObjectError, Objects
+from fixmine.git.objects import CommitHeader, MissingObjectError, Objects
 from fixmine.git.trees import Entry, changed_entries
 from fixmine.records import Change, Skip, as_text
 from fixmine.syntax.detection import detect_language
@@ -21,7 +21,6 @@ _BINARY_PROBE = 8000  # as in git
 
 class _Side(Struct, frozen=True):
     entry: Entry
-    blob: Blob | None = None
     code: bytes | None = None
     omitted: str | None = None
     problem: str | None = None
@@ -68,17 +67,16 @@ class _Reader:
             if size > limits.FILE_BYTES:
                 problem = f"It has {size:,} bytes, over the limit of {limits.FILE_BYTES // limits.MIB} MiB per file."
                 return _Side(entry, omitted="file-too-large", problem=problem)
-            blob = self._objects.blob(entry.id)
+            code = self._objects.read(entry.id, "blob")
         except MissingObjectError as error:
             return _Side(entry, omitted=error.reason, problem=error.detail)
         self._bytes_left -= size
         if self._bytes_left < 0:
             limit = limits.BYTES_PER_COMMIT // limits.MIB
             raise UnusableError("commit-too-large", f"Its files hold more than the limit of {limit} MiB per commit.")
-        code = blob.data
         if code.find(b"\0", 0, _BINARY_PROBE) >= 0:
             return _Side(entry, omitted="binary", problem="It holds NUL bytes: it is binary, or UTF-16.")
-        return _Side(entry, blob, code)
+        return _Side(entry, code)
 
 
 def _renames(removed: list[_Side], added: list[_Side]) -> dict[bytes, bytes]:
@@ -122,5 +120,5 @@ def _file_change(old: _Side | None, new: _Side | None) -> FileChange:
     versions = [version for version in (before, after) if version]
     languages = (detect_language(version.path, version.code or b"") for version in versions)
     language = None if omitted in ("symlink", "submodule") else next(filter(None, languages), None)
-    diff = None if omitted else unified_diff(old.blob if old else None, new.blob if new else None)
+    diff = None if omitted else unified_diff((old and old.code) or b"", (new and new.code) or b"")
     return FileChange(versions[0].path, change, before, after, language, diff, omitted)

@@ -13,8 +13,6 @@ from fixmine import limits
 from fixmine.errors import UnusableError
 from fixmine.records import as_text
 
-Blob = pygit2.Blob
-
 _COMMIT = re.compile(rb"tree ([0-9a-f]{40})\n(?:parent ([0-9a-f]{40})\n)?")
 _COMMIT_TIME = re.compile(rb"\ncommitter [^\n]*> (\d{1,11}) ")
 _ENCODING = re.compile(rb"\nencoding ([\w.:-]+)")
@@ -101,12 +99,6 @@ class Objects:
         """Without unpacking it."""
         try:
             return self._odb.read_header(blob_id)[1]
-        except _UNREADABLE as error:
-            raise _missing("blob", blob_id) from error
-
-    def blob(self, blob_id: str) -> Blob:
-        try:
-            return self._repository[blob_id].peel(Blob)
         except _UNREADABLE as error:
             raise _missing("blob", blob_id) from error
 

@@ -109,6 +109,6 @@ def _diff(function: FunctionRow) -> str:
     before, after = (code and f"{code}\n".replace("\r\n", "\n") for code in codes)
     if before == after:
         return "".join(f" {line}\n" for line in (before or "").split("\n")[:-1])
-    all_lines = max(len(code or "") for code in codes)
-    hunk = unified_diff(before.encode() if before else None, after.encode() if after else None, all_lines)
+    all_lines = max((code or "").count("\n") for code in codes) + 1
+    hunk = unified_diff((before or "").encode(), (after or "").encode(), all_lines)
     return hunk.decode().partition("\n")[2]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from hashlib import sha256
 
 from fixmine.changes.model import CommitChanges, FileChange, FileVersion, FunctionChange, FunctionVersion
+from fixmine.git.overlap import shared_lines
 from fixmine.records import Evidence, Role, as_text
 from fixmine.store.commits import CommitRows
 from fixmine.store.values import Row, to_json
@@ -40,7 +41,17 @@ class RowMaker:
     def _file(self, commit_id: str, file: FileChange, role: Role) -> Row:
         about = file.path, file.after and file.after.path, str(file.change), file.language, str(role)
         diff = None if file.diff is None else self._text(file.diff)
-        return commit_id, *about, self._blob(file.before), self._blob(file.after), diff, file.omitted
+        return commit_id, *about, self._blob(file.before), *self._after(file), diff, file.omitted
+
+    def _after(self, file: FileChange) -> Row:
+        """The new text as what stands between the start and the end of the old one, which is far shorter."""
+        before, after = (side.code if side else None for side in (file.before, file.after))
+        if before is None or after is None or b"\0" in before:  # SQL's substr stops at a NUL
+            return self._blob(file.after), None, None
+        head, tail = shared_lines(before, after, margin=0)
+        kept = before[:head], before[: len(before) - tail]
+        lengths = map(len, kept if before.isascii() else map(as_text, kept))
+        return self._text(after[head : len(after) - tail]), *lengths
 
     def _both_sides(self, change: FunctionChange) -> Row:
         before, after, lines = change.before, change.after, change.lines

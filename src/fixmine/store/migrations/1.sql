@@ -46,9 +46,11 @@ CREATE TABLE _links (
     introduced_by TEXT, unchanged_label TEXT, unchanged_reason TEXT
 ) WITHOUT ROWID;
 
+-- Where `edit_start` is set, `text_after` replaces only the characters of `text_before` between it and `edit_end`.
 CREATE TABLE _files (
     commit_id TEXT, path TEXT, path_after TEXT, change TEXT NOT NULL, language TEXT, role TEXT NOT NULL,
-    text_before BLOB, text_after BLOB, diff BLOB, omitted TEXT, label TEXT, outdated INTEGER,
+    text_before BLOB, text_after BLOB, edit_start INTEGER, edit_end INTEGER, diff BLOB, omitted TEXT,
+    label TEXT, outdated INTEGER,
     PRIMARY KEY (commit_id, path)
 ) WITHOUT ROWID;
 
@@ -101,7 +103,9 @@ JOIN _links k ON k.commit_id = c.commit_id;
 
 CREATE VIEW files AS
 SELECT k.repo, f.commit_id, f.path, f.path_after, f.change, f.language, f.role,
-    b.text AS code_before, a.text AS code_after, d.text AS diff, f.omitted, f.label, f.outdated
+    b.text AS code_before,
+    coalesce(substr(b.text, 1, f.edit_start) || a.text || substr(b.text, f.edit_end + 1), a.text) AS code_after,
+    d.text AS diff, f.omitted, f.label, f.outdated
 FROM _files f
 JOIN _links k ON k.commit_id = f.commit_id
 LEFT JOIN _texts b ON b.digest = f.text_before

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Tree
 
+from fixmine.git.overlap import shared_ends
+
 _ANCHOR_BYTES = 48
 _WORTH_SPLITTING = 256
 _MOST_SPLITS = 64
@@ -29,10 +31,8 @@ def differences(old: bytes, new: bytes) -> Iterator[tuple[int, int, int, int]]:
     splits = 0
     while pending:
         old_start, old_end, start, end = pending.pop()
-        same = _common_prefix(old[old_start:old_end], new[start:end])
-        old_start, start = old_start + same, start + same
-        same = _common_prefix(old[old_start:old_end][::-1], new[start:end][::-1])
-        old_end, end = old_end - same, end - same
+        head, tail = shared_ends(old[old_start:old_end], new[start:end])
+        old_start, old_end, start, end = old_start + head, old_end - tail, start + head, end - tail
         if min(old_end - old_start, end - start) > _WORTH_SPLITTING and splits < _MOST_SPLITS:
             splits += 1
             if anchor := _anchor(old[old_start:old_end], new[start:end]):
@@ -51,17 +51,6 @@ def _anchor(old: bytes, new: bytes) -> tuple[int, int] | None:
         if (match := new.find(stretch)) >= 0 and new.find(stretch, match + 1) < 0:
             return position, match
     return None
-
-
-def _common_prefix(first: bytes, second: bytes) -> int:
-    low, high = 0, min(len(first), len(second))
-    while low < high:
-        middle = (low + high + 1) // 2
-        if first.startswith(second[low:middle], low):
-            low = middle
-        else:
-            high = middle - 1
-    return low
 
 
 def _advance(point: tuple[int, int], code: bytes, start: int, end: int) -> tuple[int, int]:

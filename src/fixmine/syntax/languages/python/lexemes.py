@@ -22,18 +22,14 @@ COMMENT = rb"\#[^\r\n]*+"
 STRING = _string(b'"') + b"|" + _string(b"'")
 LITERAL = pattern(COMMENT, b"|", STRING)
 
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}\n"))
 _BRACKETS = bytes.maketrans(b"[]{}", b"()()")
 
 
 def open_brackets(code: bytes) -> int:
     """How many more brackets the code opens than it closes."""
-    return _balance(LITERAL.sub(b"", code))
-
-
-def _balance(bare_code: bytes) -> int:
-    brackets = bare_code.translate(_BRACKETS, _NOT_BRACKETS)
-    return 2 * brackets.count(b"(") - len(brackets)
+    brackets = LITERAL.sub(b"", code).translate(_BRACKETS, _NOT_BRACKETS)
+    return brackets.count(b"(") - brackets.count(b")")
 
 
 @lru_cache(maxsize=256)
@@ -45,7 +41,8 @@ def line_depths(code: bytes) -> list[int | None]:
     depths: list[int | None] = []
     indents: list[int] = []
     brackets, continued = 0, False
-    for line in LITERAL.sub(_placeholder, code).split(b"\n"):
+    bare = LITERAL.sub(_placeholder, code)
+    for line, marks in zip(bare.split(b"\n"), bare.translate(_BRACKETS, _NOT_BRACKETS).split(b"\n"), strict=True):
         statement = line.lstrip()
         if brackets > 0 or continued or not statement:
             depths.append(None)
@@ -55,7 +52,8 @@ def line_depths(code: bytes) -> list[int | None]:
                 indents.pop()
             depths.append(len(indents))
             indents.append(indent)
-        brackets += _balance(statement)
+        if marks:
+            brackets += 2 * marks.count(b"(") - len(marks)
         continued = statement.endswith((b"\\", b"\\\r"))
     return depths
 
