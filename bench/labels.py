@@ -96,6 +96,7 @@ def report_policies(cases: list[Case], without_text: list[Case]) -> None:
     groups = {
         "all": cases,
         "all, without advisory texts": without_text,
+        "tuning repositories": [case for case in cases if not is_held_out(case.reference.repo)],
         "held-out repositories": [case for case in cases if is_held_out(case.reference.repo)],
     }
     for language, _ in Counter(case.function.language for case in cases).most_common():
@@ -124,7 +125,7 @@ def calibration(cases: list[Case]) -> list[tuple[str, int, float, float]]:
 
 
 def report_scores(cases: list[Case]) -> None:
-    thresholds = sorted({0.5, 0.6, 0.7, 0.8, 0.84, 0.85, 0.86, 0.87, 0.88, 0.9, 0.95, VULNERABLE_FROM})
+    thresholds = sorted({0.5, 0.6, 0.7, 0.8, 0.85, 0.88, 0.9, 0.95, VULNERABLE_FROM})
     rows = [(at, f"{precision:.1%}", f"{recall:.1%}") for at, precision, recall in curve(cases, thresholds)]
     table("Thresholds", ["score from", "precision", "recall"], rows)
     bins = calibration(cases)

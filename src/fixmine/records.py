@@ -150,11 +150,18 @@ class FileFacts(Struct, frozen=True, gc=False):
 
 
 class Hunk(Struct, frozen=True, gc=False, array_like=True):
-    """One run of changed lines of a function. It follows the line `below` of the old version."""
+    """One run of changed lines of a function. It follows the line `below` of the old version.
+
+    `old_code` and `new_code` hold each removed and added line without its comments. `comments` holds those of
+    the added lines, or None if they are as before.
+    """
 
     below: int
     removed: list[int]
     added: list[int]
+    old_code: list[str]
+    new_code: list[str]
+    comments: str | None
 
 
 class FunctionFacts(Struct, frozen=True, gc=False):

@@ -68,6 +68,11 @@ def test_source_code_that_looks_binary_leaves_a_skip(repo):
     assert [(skip.path, skip.reason) for skip in commit.skips] == [("A.cs", "binary")]
 
 
+def test_source_code_whose_lines_end_in_cr_alone_leaves_a_skip(repo):
+    commit = extract(repo, repo.commit({"a.c": "// Old.\r" + FLAWED.replace("\n", "\r")}))
+    assert [skip.reason for skip in commit.skips] == ["unparsable"]
+
+
 def test_a_file_may_become_a_folder(repo):
     repo.commit({"a": "text\n"})
     assert [file[0] for file in files(extract(repo, repo.commit({"a": None, "a/b.c": FLAWED})))] == ["a", "a/b.c"]

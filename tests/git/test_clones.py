@@ -1,4 +1,5 @@
 import os
+import socket
 import subprocess
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 from fixmine.git import network
 from fixmine.git.clones import Clone
 
-from helpers.datasets import URL, Project, run
+from helpers.datasets import URL, Project, command, run
 from helpers.repos import FIXED, FLAWED, Repo, snapshot
 from helpers.server import git_server
 
@@ -130,6 +131,17 @@ def test_a_deleted_or_private_repository_is_skipped_without_a_prompt(project, re
     assert (project.labels(), project.skips()) == ({"pick": "vulnerable"}, ["repository-unavailable"] * 2)
     assert not asked.exists()
     assert not (remote.place.parent / "deleted").exists()
+
+
+def test_git_does_not_outlive_a_build_that_is_killed(project):
+    with socket.create_server(("127.0.0.1", 0)) as stalling:
+        stalling.settimeout(60)
+        table = project.table("a" * 40, repo=f"http://127.0.0.1:{stalling.getsockname()[1]}/acme/tool")
+        with subprocess.Popen(command("build", table, "-o", project.dataset)) as build, stalling.accept()[0] as git:
+            git.settimeout(60)
+            request = git.recv(65536)
+            build.kill()
+            assert (request[:4], git.recv(1)) == (b"GET ", b"")
 
 
 def test_passing_faults_are_retried(remote, server, no_waiting):

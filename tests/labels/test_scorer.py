@@ -10,7 +10,7 @@ from fixmine.evidence.from_code import annotate
 from fixmine.evidence.roles import role_of
 from fixmine.labels.scorer.edits import read_edit
 from fixmine.labels.scorer.forms import Form
-from fixmine.labels.scorer.model import Forest
+from fixmine.labels.scorer.model import MODEL_PATH, Forest
 from fixmine.pipeline.labelling import assess
 from fixmine.records import Grounds
 
@@ -44,6 +44,8 @@ def verdicts(repo, commit_id):
         ("step(a);", "step(a, limit);", Form.ARGUMENT),
         ("", "s->depth = 0;", Form.ASSIGNMENT),
         ("", 'log_debug("here");', Form.REPORT),
+        ("", "logged_in = 0;", Form.ASSIGNMENT),
+        ("if (strict > 0) verify(host);", "verify(host);", Form.UNCONDITIONAL),
         ("step(a);", "", Form.DELETION),
         ("/* one\n\tif two */ a();", "/* one\n\tif three return */ b();", Form.CALL_SWAP),
     ],
@@ -52,6 +54,42 @@ def test_the_form_of_an_edit(repo, old, new, form):
     before, after = (c_function("f", "start();", line, "finish();") for line in (old, new))
     (function,) = facts(repo, repo.fix("a.c", before, after)).functions
     assert [run.form for run in read_edit(function).runs] == [form]
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "new"),
+    [
+        ("a.js", "function f(x) {\n  return fetch(`https://h/${%s}`);\n}\n", "encodeURIComponent(x)"),
+        ("a.rb", "def f(x)\n  `ls #{%s}`\nend\n", "Shellwords.escape(x)"),
+        ("a.rb", 'def f(x)\n  system("ls #{%s}")\nend\n', "Shellwords.escape(x)"),
+        ("a.py", 'def f(x):\n    run(f"""DELETE\n    WHERE a = {%s}""")\n', "quote(x)"),
+        ("a.php", "<?php function f() { ?>\n<a href=http://x/<?= %s ?>>\n<?php }\n", "htmlspecialchars($x)"),
+        ("a.js", "function f(x) {\n  return [" + "1, " * 900 + "%s];\n}\n", "escape(x)"),
+    ],
+)
+def test_escaping_is_seen_in_text_that_looks_like_a_comment_or_a_string(repo, path, code, new):
+    (function,) = facts(repo, repo.fix(path, code % ("$x" if "$x" in new else "x"), code % new)).functions
+    assert [run.form for run in read_edit(function).runs] == [Form.PROTECTION]
+
+
+@pytest.mark.parametrize(
+    ("after", "forms"),
+    [
+        ('def f(a):\n    """Doc."""\n    if a:\n        use(a)\n    check(a)\n', [Form.MOVE]),
+        ('def f(a):\n    """Doc."""\n    if a:\n        check(a)\n        use(a)\n', [Form.MOVE, Form.MOVE]),
+        ('def f(a):\n    """If not, return."""\n    if a:\n        use(a, 1)\n        check(a)\n', [Form.ARGUMENT]),
+    ],
+)
+def test_moved_code_is_a_change_and_a_docstring_is_none(repo, after, forms):
+    before = 'def f(a):\n    """Doc."""\n    if a:\n        use(a)\n        check(a)\n'
+    (function,) = facts(repo, repo.fix("a.py", before, after)).functions
+    assert [run.form for run in read_edit(function).runs] == forms
+
+
+def test_a_new_decorator_is_no_change_of_signature(repo):
+    view = "def delete(request):\n    return remove(request.item)\n"
+    verdict = verdicts(repo, repo.fix("views.py", view, "@login_required\n" + view))["delete"]
+    assert verdict.reason.startswith("It adds an annotation or decorator before line 1")
 
 
 def test_the_function_that_gains_the_check_is_told_from_the_callers_that_pass_its_new_argument(repo):
@@ -125,6 +163,10 @@ def test_any_edit_gets_a_probability_a_sentence_and_lines_of_its_own(repo):
             assert set(verdict.flaw_lines) <= set(function.removed_lines)
             assert set(verdict.fix_lines) <= set(function.added_lines)
     assert scored > 60
+
+
+def test_the_shipped_model_was_trained_on_these_forms():
+    assert set(Form) <= set(json.loads(MODEL_PATH.read_text())["signs"])
 
 
 NUMBERS = st.integers(-3, 3).map(float)

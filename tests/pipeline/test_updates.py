@@ -190,6 +190,18 @@ def test_the_result_depends_on_neither_jobs_nor_the_order_of_sources(project):
     assert dump(project.folder / "parallel.db") == dump(project.folder / "stepwise.db") == dump(project.dataset)
 
 
+def test_a_changed_advisory_that_still_gives_no_commit_is_an_error(project):
+    for commit in ("beef" * 10, "dead" * 10):
+        with pytest.raises(fixmine.NoUsableInputError):
+            project.build(project.advisory("GHSA-1", commit))
+
+
+def test_a_dataset_inside_a_source_folder_is_not_read_as_a_source(project, commit):
+    project.advisory("GHSA-1", commit)
+    project.build(project.folder)
+    assert (project.labels(), project.skips()) == ({"pick": "vulnerable"}, [])
+
+
 def test_a_source_that_yields_nothing_at_all_is_an_error(project, commit):
     (project.folder / "empty").mkdir()
     with pytest.raises(fixmine.NoUsableInputError, match="holds no files"):

@@ -7,6 +7,7 @@ from fixmine.syntax.languages import load
 from fixmine.syntax.outline import Outline
 
 _REMEMBERED_BYTES = 80 * limits.MIB
+_PROBE = 8000
 _MINIFIED_BYTES, _MINIFIED_LINE, _BUNDLED_LINE = 5_000, 500, 100_000
 
 
@@ -28,6 +29,8 @@ class Parser:
         if file is None or file.code is None:
             return []
         code = file.code
+        if code.count(b"\n", 0, _PROBE) == 0 and code.count(b"\r", 0, _PROBE) > 1:
+            raise UnusableError("unparsable", "Its lines end in CR alone, and fixmine counts lines by LF.")
         outline = self._outline((key_path, language), code)
         ordinals: dict[str, int] = {}
         versions = []

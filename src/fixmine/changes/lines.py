@@ -2,10 +2,11 @@
 
 from fixmine.changes.model import FunctionVersion, Lines
 from fixmine.git.diffs import changed_ranges
-from fixmine.records import Hunk
+from fixmine.records import Hunk, as_text
 from fixmine.syntax.languages import load
 
 _BLANKS = b" \t\r\f\v"
+_ONLY_LINE_ENDS = b" " * 10 + b"\n" + b" " * 245
 _VISIBLE = bytes.maketrans(b" \t\f\v", b"\x01\x02\x03\x04")
 
 
@@ -26,19 +27,42 @@ def _compare(
     before: FunctionVersion, after: FunctionVersion, old: bytes, new: bytes, rewrapping_counts: bool = False
 ) -> Lines:
     old_lines, new_lines = old.split(b"\n"), new.split(b"\n")
+    old_side, new_side = _Side(before), _Side(after)
     hunks = []
     for taken, given in changed_ranges(old + b"\n", new + b"\n"):
         same = b"".join(old_lines[taken.start : taken.stop]) == b"".join(new_lines[given.start : given.stop])
         if rewrapping_counts or not same:
-            removed = [before.start_line + index for index in taken if old_lines[index]]
-            added = [after.start_line + index for index in given if new_lines[index]]
-            hunks.append(Hunk(before.start_line + taken.start - 1, removed, added))
+            removed, old_code, old_comments = old_side.describe([index for index in taken if old_lines[index]])
+            added, new_code, comments = new_side.describe([index for index in given if new_lines[index]])
+            below = before.start_line + taken.start - 1
+            hunks.append(
+                Hunk(below, removed, added, old_code, new_code, None if comments == old_comments else comments)
+            )
     return Lines(
         [line for hunk in hunks for line in hunk.removed],
         [line for hunk in hunks for line in hunk.added],
         [hunk.below for hunk in hunks if not hunk.removed],
         hunks,
     )
+
+
+class _Side:
+    """A function's lines, with code and comments apart."""
+
+    def __init__(self, version: FunctionVersion) -> None:
+        self._start_line = version.start_line
+        code, comments = bytearray(version.code), bytearray(version.code.translate(_ONLY_LINE_ENDS))
+        for literal in version.literals:
+            if literal.is_comment:
+                span = slice(literal.start - version.offset, literal.end - version.offset)
+                code[span], comments[span] = comments[span], code[span]
+        self._code, self._comments = bytes(code).split(b"\n"), bytes(comments).split(b"\n")
+
+    def describe(self, indexes: list[int]) -> tuple[list[int], list[str], str]:
+        """Some lines' numbers, their code, and all their comments."""
+        code = [as_text(self._code[index].strip()) for index in indexes]
+        comments = as_text(b" ".join([self._comments[index] for index in indexes]))
+        return [self._start_line + index for index in indexes], code, " ".join(comments.split())
 
 
 def _without_layout(version: FunctionVersion) -> bytes:

@@ -7,11 +7,13 @@ from rich.console import Console
 from rich.text import Text
 
 from fixmine.cli.output import safe
+from fixmine.evidence import names
 from fixmine.records import Evidence, Label, Skip
 from fixmine.report.showing import AdvisoryReport, CommitReport, FunctionReport, Report
 from fixmine.store.views import CommitRow, FunctionRow
 
 _LABEL_STYLES = {Label.VULNERABLE: "bold red", Label.BENIGN: "green", Label.UNCERTAIN: "yellow", None: "dim"}
+_IN_THE_VERDICT = (names.SCORER, names.FLAW_LINES, names.FIX_LINES)
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -83,7 +85,9 @@ def _function(report: FunctionReport) -> Iterator[Text]:
     kind = f"  (kind {function.kind}, score {function.score:.2f})" if function.score is not None else ""
     yield _text(f"{'Label':<11}", "dim") + _label(function.label) + _text(kind)
     yield from _field("Reason", function.reason)
-    yield from _evidence(report.evidence)
+    yield from _field("Flaw lines", ", ".join(map(str, function.flaw_lines)))
+    yield from _field("Fix lines", ", ".join(map(str, function.fix_lines)))
+    yield from _evidence(found for found in report.evidence if found.annotator not in _IN_THE_VERDICT)
     yield from _field("Calls", "not computed")
     yield Text()
     if function.leading_comment:

@@ -5,7 +5,7 @@ from fixmine.labels.findings import LEFT_ALONE, NEW, Findings
 from fixmine.records import Change, Kind, Label, Role, Verdict
 
 # docs/labels.md says how these were chosen.
-VULNERABLE_FROM = 0.87
+VULNERABLE_FROM = 0.865
 BENIGN_BELOW = 0.15
 _NOT_A_FIX = {names.TEST_CODE: Kind.TEST, names.NO_BEHAVIOUR: Kind.REFACTOR, names.VERSION_BUMP: Kind.UNRELATED}
 

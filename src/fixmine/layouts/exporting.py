@@ -2,8 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from os import PathLike
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct, inspect, structs
@@ -13,6 +11,7 @@ from fixmine.labels.findings import Policy
 from fixmine.labels.policies import judge, policy_named
 from fixmine.layouts import writers
 from fixmine.layouts.table import Layout, layout_named
+from fixmine.paths import StrPath, user_path
 from fixmine.records import Change, Label
 from fixmine.store import labels as stored
 from fixmine.store import views
@@ -38,8 +37,8 @@ class ExportReport(Struct, frozen=True):
 
 
 def export(
-    dataset: str | PathLike[str],
-    output: str | PathLike[str],
+    dataset: StrPath,
+    output: StrPath,
     *,
     layout: str = "pairs",
     policy: str = "default",
@@ -52,7 +51,7 @@ def export(
     By default these are the vulnerable functions with their fixes. A policy other than the default is
     computed on the fly; the dataset is never changed.
     """
-    source, target = Path(dataset).expanduser(), Path(output).expanduser()
+    source, target = user_path(dataset), user_path(output)
     writer, chosen_layout = writers.writer_for(target), layout_named(layout)
     selection = _Selection(
         chosen_layout,

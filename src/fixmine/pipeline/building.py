@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from fixmine.errors import NoUsableInputError, UsageError
+from fixmine.paths import StrPath, user_path
 from fixmine.pipeline import linking
 from fixmine.pipeline.intake import take_in
 from fixmine.pipeline.pool import Pool
@@ -17,7 +18,7 @@ from fixmine.records import Skip
 from fixmine.report.summary import Summary, summarise
 from fixmine.sources.reading import check_source
 from fixmine.store import citations
-from fixmine.store.database import writing
+from fixmine.store.database import own_files, writing
 from fixmine.store.skips import skips_of_owners
 
 
@@ -40,12 +41,12 @@ class BuildReport(Struct):
 
 
 def build(
-    sources: str | PathLike[str] | Iterable[str | PathLike[str]],
-    dataset: str | PathLike[str],
+    sources: StrPath | Iterable[StrPath],
+    dataset: StrPath,
     *,
     jobs: int | None = None,
     offline: bool = False,
-    clones: str | PathLike[str] | None = None,
+    clones: StrPath | None = None,
     progress: Progress = silent,
 ) -> BuildReport:
     """Create or update a dataset from advisories, tables of commits and commit URLs.
@@ -60,9 +61,9 @@ def build(
         raise UsageError("The number of jobs must be at least 1.")
     for name in names:
         check_source(name)
-    path, folder = Path(dataset).expanduser(), _clones_folder(clones)
+    path, folder = user_path(dataset), _clones_folder(clones)
     with writing(path) as db, Pool(jobs or _cores()) as pool:
-        intake = take_in(db, list(dict.fromkeys(names)), progress)
+        intake = take_in(db, list(dict.fromkeys(names)), own_files(path), progress)
         steps = Steps(db, pool, progress)
         # Before any slow step, so that a withdrawal takes effect even if the run is cut short.
         steps.relabel(linking.links(list(citations.all_cited(db))))
@@ -71,7 +72,7 @@ def build(
         steps.relabel(links)
         steps.extract(found, links)
         usable = any(cited.extractor and cited.owner in intake.owners for cited in citations.all_cited(db))
-        if not (usable or intake.changed or intake.withdrawn):
+        if not (usable or steps.relabelled):
             raise NoUsableInputError(_why_nothing(skips_of_owners(db, intake.owners), path))
         return BuildReport(
             dataset=str(path),
@@ -95,9 +96,9 @@ def _why_nothing(skips: Iterable[Skip], dataset: Path) -> str:
     return "\n".join(["The sources gave no commit.", *lines, f"Every reason is in the view `skipped` of {dataset}."])
 
 
-def _clones_folder(chosen: str | PathLike[str] | None) -> Path:
+def _clones_folder(chosen: StrPath | None) -> Path:
     if chosen := chosen or os.environ.get("FIXMINE_CLONES"):
-        folder = Path(chosen).expanduser().resolve()
+        folder = user_path(chosen).resolve()
         if folder.exists() and not folder.is_dir():
             raise UsageError(f"The clones folder {chosen} is a file.")
         return folder

@@ -1,7 +1,6 @@
 """`demo`: the main job on a small made-up project."""
 
 import json
-from os import PathLike
 from pathlib import Path
 
 import msgspec
@@ -9,6 +8,7 @@ from msgspec import Struct
 
 from fixmine.git.authoring import write_history
 from fixmine.layouts.exporting import ExportReport, export
+from fixmine.paths import StrPath, user_path
 from fixmine.pipeline.building import BuildReport, build
 from fixmine.report.showing import AdvisoryReport, FunctionReport, show
 
@@ -35,9 +35,9 @@ class _Commit(Struct, frozen=True):
     details: str = ""
 
 
-def demo(folder: str | PathLike[str] = "fixmine-demo") -> DemoReport:
+def demo(folder: StrPath = "fixmine-demo") -> DemoReport:
     """Write a repository and its advisories into `folder`, then build and export them there, offline."""
-    root = Path(folder).expanduser()
+    root = user_path(folder)
     advisories, clones, dataset = root / "demo-advisories.json", root / "demo-clones", root / "demo.db"
     example = Path(__file__).with_name("example.toml").read_bytes()
     commits = msgspec.toml.decode(example, type=dict[str, list[_Commit]])["commits"]

@@ -37,7 +37,7 @@ class Intake(Struct):
     useless_sources: list[Skip] = []
 
 
-def take_in(db: Database, sources: Sequence[str], progress: Progress) -> Intake:
+def take_in(db: Database, sources: Sequence[str], ignored: Sequence[Path], progress: Progress) -> Intake:
     intake = Intake()
     seen: set[tuple[str, str]] = set()
     read = 0
@@ -45,7 +45,7 @@ def take_in(db: Database, sources: Sequence[str], progress: Progress) -> Intake:
         citations: list[Citation] = []
         skips: list[Skip] = []
         read_before = read
-        for items in chunks(read_source(source), _PER_TRANSACTION):
+        for items in chunks(read_source(source, ignored), _PER_TRANSACTION):
             with transaction(db):
                 for item in items:
                     if isinstance(item, Statement):

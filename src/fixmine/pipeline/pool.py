@@ -98,7 +98,7 @@ def _start() -> subprocess.Popen[bytes]:
     # -P and the filter keep the working folder, which may be a stranger's checkout, off the import path.
     search_path = os.pathsep.join(entry for entry in sys.path if entry)
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "fixmine.pipeline.worker"],
+        [sys.executable, "-P", "-m", "fixmine.pipeline.worker", str(os.getpid())],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | {"PYTHONPATH": search_path},

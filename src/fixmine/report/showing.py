@@ -1,12 +1,11 @@
 """One advisory, commit or function, with all that the dataset says about it."""
 
-from os import PathLike
-from pathlib import Path
 from typing import overload
 
 from msgspec import Struct
 
 from fixmine.errors import NotFoundError
+from fixmine.paths import StrPath, user_path
 from fixmine.records import Evidence, Skip
 from fixmine.report.summary import Summary, summarise
 from fixmine.store import queries, views
@@ -47,15 +46,15 @@ Report = AdvisoryReport | CommitReport | FunctionReport
 
 
 @overload
-def show(dataset: str | PathLike[str], id: None = None) -> Summary: ...
+def show(dataset: StrPath, id: None = None) -> Summary: ...
 @overload
-def show(dataset: str | PathLike[str], id: str) -> Report: ...
-def show(dataset: str | PathLike[str], id: str | None = None) -> Summary | Report:
+def show(dataset: StrPath, id: str) -> Report: ...
+def show(dataset: StrPath, id: str | None = None) -> Summary | Report:
     """A summary of the dataset; or what `id` names: an advisory or its alias, a commit, or a function.
 
     The id of a commit or a function may be cut short.
     """
-    with reading(Path(dataset).expanduser()) as db:
+    with reading(user_path(dataset)) as db:
         return summarise(db) if id is None else _look_up(db, id.strip().encode(errors="replace").decode())
 
 

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -40,12 +40,15 @@ class File(Struct, frozen=True):
     content: bytes
 
 
-def files_under(source: str) -> Iterator[File | Skip]:
+def files_under(source: str, ignored: Sequence[Path] = ()) -> Iterator[File | Skip]:
+    ignored_files = [path.stat() for path in ignored if path.exists()]
     pending = [Place(readable_path(source), Path(source), named_by_user=True)]
     while pending:
         place = pending.pop()
         try:
             status = place.path.stat()
+            if any(os.path.samestat(status, other) for other in ignored_files):
+                continue
             if stat.S_ISDIR(status.st_mode):
                 pending += reversed(_children(place))
             elif not stat.S_ISREG(status.st_mode):

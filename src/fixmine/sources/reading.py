@@ -2,7 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO, TextIOWrapper
 from itertools import islice
 from pathlib import Path
@@ -41,7 +41,7 @@ def check_source(source: str) -> None:
         raise UsageError(f"No such file or folder: {readable_path(shown) or repr('')}")
 
 
-def read_source(source: str) -> Iterator[Item]:
+def read_source(source: str, ignored: Sequence[Path] = ()) -> Iterator[Item]:
     """What cannot be read becomes a Skip, so every source gives at least one item."""
     if "://" in source and not _exists(source):
         try:
@@ -49,7 +49,7 @@ def read_source(source: str) -> Iterator[Item]:
         except UnusableError as error:
             yield skip_for(error, readable_path(redacted(source)))
         return
-    items = (item for found in files_under(source) for item in _read_found(found))
+    items = (item for found in files_under(source, ignored) for item in _read_found(found))
     yield from _or_empty(items, "It holds no files.", readable_path(source))
 
 

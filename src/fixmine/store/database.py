@@ -12,7 +12,7 @@ Database = sqlite3.Connection
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"fxmn")
 _MIGRATIONS = Path(__file__).with_name("migrations")
-_BUSY_SECONDS = 30
+_BUSY_SECONDS = 10
 
 
 @contextmanager
@@ -34,6 +34,8 @@ def writing(path: Path) -> Iterator[Database]:
     """Create or upgrade the dataset, hold its lock, and leave one self-contained file."""
     if path.is_dir():
         raise DatasetError(f"{path} is a folder. Name a file for the dataset.")
+    if in_the_way := next((folder for folder in path.parents if folder.is_file()), None):
+        raise DatasetError(f"{path} cannot be created: {in_the_way} is a file, not a folder.")
     with _explained(path), _locked(path), closing(_connect(path, "rwc")) as db:
         version = _format_version(db, path)
         db.execute("PRAGMA page_size = 16384")
@@ -51,6 +53,11 @@ def writing(path: Path) -> Iterator[Database]:
                 _fold_in_log(db, path, wait_seconds=0)
             raise
         _fold_in_log(db, path, _BUSY_SECONDS)
+
+
+def own_files(path: Path) -> list[Path]:
+    """The writer must not open these a second time: closing any handle on a file drops SQLite's locks on it."""
+    return [Path(f"{path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm", "-lock")]
 
 
 @contextmanager
@@ -107,7 +114,9 @@ def _locked(path: Path) -> Iterator[None]:
         try:
             lock.execute("PRAGMA journal_mode = MEMORY")
             lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
+                raise DatasetError(f"fixmine needs the name {lock_path} for its lock. Move that file.") from None
             if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
                 raise
             raise DatasetBusyError(f"Another fixmine job is writing to {path}. Wait for it to end.") from None
@@ -131,7 +140,9 @@ def _explained(path: Path) -> Iterator[None]:
                     "make room and run the same command again."
                 ) from error
             case sqlite3.SQLITE_BUSY:
-                raise DatasetBusyError(f"Another program keeps {path} locked. Close it and try again.") from error
+                raise DatasetBusyError(
+                    f"Another program is in the middle of a query on {path}. Finish or close it, and try again."
+                ) from error
             case sqlite3.SQLITE_CORRUPT:
                 raise DatasetError(f"{path} is damaged, perhaps by a copy that was cut short: {error}.") from error
             case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:

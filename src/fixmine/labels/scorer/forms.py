@@ -14,17 +14,20 @@ class Form(StrEnum):
     GUARD = "adds a check with an early exit"
     PROTECTION = "adds a call that escapes, validates or limits"
     CONDITION = "tightens or changes a condition"
+    ANNOTATION = "adds an annotation or decorator"
     BRANCH = "adds a branch"
+    UNCONDITIONAL = "drops a condition"
     WRAPPING = "wraps a value in a new call"
     CALL_SWAP = "swaps a call for another"
     TYPE = "changes a type"
-    ARITHMETIC = "changes a size, an offset or a number"
+    ARITHMETIC = "changes arithmetic or a number"
     RELEASE = "changes what is freed or closed"
     CALL = "adds a call"
+    MOVE = "moves code to another place or block"
     DELETION = "deletes code"
-    OTHER = "rewrites a statement"
+    OTHER = "adds or rewrites a statement"
     TEXT = "changes a string"
-    ERROR = "passes on an error"
+    ERROR = "checks a result or passes on an error"
     ASSIGNMENT = "sets a variable or field"
     ARGUMENT = "adds or drops an argument"
     NAME_SWAP = "swaps a name for another"
@@ -35,8 +38,8 @@ class Form(StrEnum):
 def form_of(old: list[str], new: list[str], balance: dict[str, int], above: str, in_header: bool) -> Form:
     """`balance` is how many more of each token the new lines have."""
     if in_header:
-        return Form.HEADER
-    if any("reporting" in groups_of(token) for token in (new or old)[:3]) and "if" not in new:
+        return Form.ANNOTATION if balance.get("@", 0) > 0 and new[0] == "@" else Form.HEADER
+    if _only_reports(new or old):
         return Form.REPORT
     if not new:
         return Form.DELETION
@@ -44,6 +47,8 @@ def form_of(old: list[str], new: list[str], balance: dict[str, int], above: str,
     lost = {group for token, count in balance.items() if count < 0 for group in groups_of(token)}
     if "branch" in gained:
         return _new_branch(new, gained)
+    if "branch" in lost and "name" not in gained:
+        return Form.UNCONDITIONAL
     if not gained.isdisjoint(("logic", "order", "test")) and (_has_condition(new) or above.startswith(("if", "while"))):
         return Form.CONDITION
     called = [
@@ -52,6 +57,11 @@ def form_of(old: list[str], new: list[str], balance: dict[str, int], above: str,
     if called:
         return _new_call(called, old, balance)
     return _without_new_calls(old, new, gained, lost)
+
+
+def _only_reports(tokens: list[str]) -> bool:
+    opening = tokens[:4]
+    return "=" not in opening and "if" not in tokens and any("reporting" in groups_of(token) for token in opening[:3])
 
 
 def _has_condition(tokens: list[str]) -> bool:

@@ -1,6 +1,6 @@
 """Which changed lines of a fix bear on the flaw."""
 
-from fixmine.labels.scorer.edits import Edit, Run, code_lines
+from fixmine.labels.scorer.edits import Edit, Run
 from fixmine.labels.scorer.forms import Form
 
 _CLEAR = (Form.GUARD, Form.PROTECTION, Form.CONDITION)
@@ -18,9 +18,12 @@ def key_runs(edit: Edit) -> list[Run]:
 
 def key_lines(edit: Edit) -> tuple[list[int], list[int]]:
     """Before and after the fix. Comments and lone brackets are left out."""
-    function, runs = edit.function, key_runs(edit)
-    removed, added = [line for run in runs for line in run.removed], [line for run in runs for line in run.added]
+    hunks = [run.hunk for run in key_runs(edit)]
     return (
-        code_lines(function.code_before, function.start_line, removed, function.language),
-        code_lines(function.code_after, function.start_line_after, added, function.language),
+        [line for hunk in hunks for line in _with_code(hunk.removed, hunk.old_code)],
+        [line for hunk in hunks for line in _with_code(hunk.added, hunk.new_code)],
     )
+
+
+def _with_code(numbers: list[int], lines: list[str]) -> list[int]:
+    return [number for number, line in zip(numbers, lines, strict=True) if line.strip("{}(); ")]

@@ -29,11 +29,7 @@ def add_mentions(commit: CommitFacts, edits: Sequence[Edit], all_signs: Sequence
     words = set().union(*map(words_of, names))
     subject = commit.message.partition("\n")[0][:200].lower()
     shared: Signs = {f"subject on {topic}": pattern.search(subject) is not None for topic, pattern in _SUBJECTS.items()}
-    # A name of one word, such as `read`, may be there by chance.
-    named = [
-        (edit.function.name in names) * min(2, 1 + ("_" in edit.function.name or not edit.function.name.islower()))
-        for edit in edits
-    ]
+    named = [_how_surely_named(edit.function.name, names) for edit in edits]
     for edit, signs, is_named in zip(edits, all_signs, named, strict=True):
         function = edit.function
         own_words, changed_words = words_of(function.name), set().union(*map(words_of, [*edit.names, *edit.lost]))
@@ -44,3 +40,8 @@ def add_mentions(commit: CommitFacts, edits: Sequence[Edit], all_signs: Sequence
         signs["text on its name"] = len(own_words & words) / (len(own_words) or 1)
         signs["text on its edit"] = len(changed_words & words)
         signs["text on its edit, share"] = len(changed_words & words) / (len(changed_words) + 1)
+
+
+def _how_surely_named(name: str, names: set[str]) -> int:
+    """A plain word, such as `read` or `Check`, may be in the text by chance."""
+    return 0 if name not in names else 1 if name.isalpha() and name[1:].islower() else 2

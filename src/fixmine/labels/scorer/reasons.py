@@ -23,16 +23,19 @@ def reason_for(edit: Edit, signs: Signs, score: float) -> str:
 
 def _deed(edit: Edit) -> str:
     if not edit.runs:
-        return "changes only layout or text that reads as a comment"
+        return "changes white space that has a meaning"
     run = min(edit.runs, key=lambda run: _MOST_TELLING_FIRST.index(run.form))
-    return f"{run.form} at line {run.removed[0]}" if run.removed else f"{run.form} after line {run.below}"
+    hunk, start = run.hunk, edit.function.start_line
+    if line := next((line for line, code in zip(hunk.removed, hunk.old_code, strict=True) if code), None):
+        return f"{run.form} at line {line}"
+    return f"{run.form} after line {hunk.below}" if hunk.below >= start else f"{run.form} before line {start}"
 
 
 def _for_a_fix(signs: Signs) -> Iterator[str]:
     if signs["named"] == 2:
         yield f"the {'advisory' if signs['named by the advisory'] else 'commit message'} names it"
     if signs["edits"] == 1:
-        yield "it is the only existing function outside tests whose behaviour changes"
+        yield "no other function outside tests is edited in substance"
     if signs["same edit"]:
         yield f"the same edit is made in {_others(signs['same edit'])}"
     if signs["its file is named"]:
@@ -49,7 +52,7 @@ def _against_a_fix(signs: Signs) -> Iterator[str]:
     if signs.get("share moved to its helper", 0) >= 0.5:
         yield "its old code moves into a new function"
     if signs["follows an edited callee"] or signs["edited callees in its edit"]:
-        yield "it does so at a call of another function that the commit edits"
+        yield "it does so at or right after a call of another function that the commit edits"
     if signs["others named"] and not signs["named"]:
         yield "the advisory or message names another function"
     if signs["sets what others test"]:

@@ -30,7 +30,7 @@ def own_signs(edit: Edit) -> Signs:
         signs[run.form] = signs.get(run.form, 0) + 1 / len(edit.runs)
     length = function.code_before.count("\n") + 1
     fresh = sum([name not in function.code_before for name in edit.names])
-    first_line = next((run.below for run in edit.runs if run.form is not Form.HEADER), None)
+    first_line = next((run.hunk.below for run in edit.runs if run.form is not Form.HEADER), None)
     signs["gained"], signs["lost"] = sum(edit.gained.values()), sum(edit.lost.values())
     signs["runs"], signs["lines"] = len(edit.runs), length
     signs["lines added"], signs["share removed"] = len(edit.new_lines), len(edit.old_lines) / length

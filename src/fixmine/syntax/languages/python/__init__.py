@@ -42,6 +42,8 @@ _STATEMENT = pattern(
 _SIGNATURE_END = re.compile(rb"\)\s*+(?:->[^:]{0,500}+)?:|:(?=[ \t]*+\r?\n)")
 _COMMENT = re.compile(lexemes.COMMENT)
 _TEST_DECORATOR = re.compile(rb"@(?:pytest\.(?:mark\.|fixture|parametrize)|unittest\.|(?:mock\.)?patch[.(]['\"o])")
+_BEFORE_DOCSTRING = re.compile(rb"(?<=:)(?:\s|\#.*+)*+[rRuU]?")
+_AFTER_DOCSTRING = re.compile(rb"[ \t]*+(?:[\r\n#]|\Z)")
 _TEST_CLASS = re.compile(rb"\([^)]{0,500}TestCase\b")
 _MODULE_HEADER = re.compile(rb"\#(?:!|.{0,20}coding[:=])")
 
@@ -58,7 +60,20 @@ class PythonOutline(Struct, frozen=True):
     memory: Memory
 
     def literals(self, function: Function) -> Sequence[Literal]:
-        return find_literals(lexemes.LITERAL, self.code, function)
+        """A docstring counts as a comment."""
+        found = find_literals(lexemes.LITERAL, self.code, function)
+        first = next(
+            (
+                index
+                for index, literal in enumerate(found)
+                if literal.start >= function.body_start and not literal.is_comment
+            ),
+            None,
+        )
+        if first is None or not _BEFORE_DOCSTRING.fullmatch(self.code, function.body_start, found[first].start):
+            return found
+        is_alone = _AFTER_DOCSTRING.match(self.code, found[first].end, function.end) is not None
+        return [*found[:first], Literal(found[first].start, found[first].end, is_alone), *found[first + 1 :]]
 
     def tokens(self, function: Function) -> Sequence[bytes]:
         return tokenize(self.code[indent_start(self.code, function.start) : function.end])
