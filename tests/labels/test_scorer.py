@@ -174,8 +174,8 @@ TREES = st.recursive(NUMBERS, lambda tree: st.tuples(st.integers(0, 2), NUMBERS,
 
 
 @given(st.lists(TREES, min_size=1, max_size=6), st.dictionaries(st.sampled_from("abc"), NUMBERS))
-def test_a_forest_gives_the_sum_of_walking_its_trees(trees, signs):
+def test_a_forest_gives_the_values_of_walking_its_trees(trees, signs):
     def walk(tree):
         return walk(tree[2 + (signs.get("abc"[tree[0]], 0) > tree[1])]) if isinstance(tree, list) else tree
 
-    assert Forest(trees, list("abc")).total(signs) == sum(map(walk, trees))
+    assert list(Forest(trees, list("abc")).values(signs)) == list(map(walk, trees))

@@ -37,7 +37,7 @@ def test_exported_trees_give_lightgbms_own_predictions():
         20,
     )
     forest = Forest([fitting._tree(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]], list("abc"))
-    ours = [forest.total(dict(zip("abc", row, strict=True))) for row in values]
+    ours = [sum(forest.values(dict(zip("abc", row, strict=True)))) for row in values]
     assert ours == pytest.approx(booster.predict(values, raw_score=True), abs=0.002)
 
 

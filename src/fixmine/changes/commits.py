@@ -20,6 +20,7 @@ def read_commit(
 ) -> CommitChanges:
     header = objects.commit(commit_id)
     files, skips = changed_files(objects, header)
+    commit = CommitChanges(header, files, [], [], [], skips)
     pairs: list[Pair] = []
     leftovers = Pairing([], [])
     for file in files:
@@ -28,21 +29,22 @@ def read_commit(
         try:
             if crashes_parser(file.path):
                 raise UnusableError("parser-crash", "Parsing it killed the worker process, or never ended.")
-            pairing = Pairing(*parser.both_sides(file))
+            sides = parser.both_sides(file)
         except Exception as error:  # noqa: BLE001 - one file must not cost the commit's others
             skips.append(skip_for(error, file.path))
             continue
+        commit.untouched.extend(sides.untouched)
+        pairing = Pairing(sides.before, sides.after)
         pairing.within_a_file()
         pairs += pairing.pairs
         leftovers.before += pairing.before
         leftovers.after += pairing.after
     leftovers.across_files()
 
-    commit = CommitChanges(header, files, [], [], skips)
     for before, after in pairs + leftovers.pairs:
         identity = function_id(commit_id, "before", before)
-        if before.code == after.code or text_of(before) == text_of(after):
-            commit.unchanged.append(
+        if text_of(before) == text_of(after):
+            commit.moved.append(
                 FunctionChange(identity, before.path, Change.UNCHANGED, before, before, after, _NO_LINES)
             )
         else:

@@ -1,5 +1,9 @@
 """The lines that an edit of a function removes and adds, leaving out those that differ only in layout."""
 
+from bisect import bisect_right
+from itertools import islice
+from operator import attrgetter
+
 from fixmine.changes.model import FunctionVersion, Lines
 from fixmine.git.diffs import changed_ranges
 from fixmine.records import Hunk, as_text
@@ -7,6 +11,7 @@ from fixmine.syntax.languages import load
 
 _BLANKS = b" \t\r\f\v"
 _ONLY_LINE_ENDS = b" " * 10 + b"\n" + b" " * 245
+_END = attrgetter("end")
 _VISIBLE = bytes.maketrans(b" \t\f\v", b"\x01\x02\x03\x04")
 
 
@@ -32,8 +37,8 @@ def _compare(
     for taken, given in changed_ranges(old + b"\n", new + b"\n"):
         same = b"".join(old_lines[taken.start : taken.stop]) == b"".join(new_lines[given.start : given.stop])
         if rewrapping_counts or not same:
-            removed, old_code, old_comments = old_side.describe([index for index in taken if old_lines[index]])
-            added, new_code, comments = new_side.describe([index for index in given if new_lines[index]])
+            removed, old_code, old_comments = old_side.describe(taken, [index for index in taken if old_lines[index]])
+            added, new_code, comments = new_side.describe(given, [index for index in given if new_lines[index]])
             below = before.start_line + taken.start - 1
             hunks.append(
                 Hunk(below, removed, added, old_code, new_code, None if comments == old_comments else comments)
@@ -47,22 +52,29 @@ def _compare(
 
 
 class _Side:
-    """A function's lines, with code and comments apart."""
-
     def __init__(self, version: FunctionVersion) -> None:
-        self._start_line = version.start_line
-        code, comments = bytearray(version.code), bytearray(version.code.translate(_ONLY_LINE_ENDS))
-        for literal in version.literals:
-            if literal.is_comment:
-                span = slice(literal.start - version.offset, literal.end - version.offset)
-                code[span], comments[span] = comments[span], code[span]
-        self._code, self._comments = bytes(code).split(b"\n"), bytes(comments).split(b"\n")
+        self._version = version
+        self._lines = version.code.split(b"\n")
+        self._comments = [literal for literal in version.literals if literal.is_comment]
+        self._line, self._offset = 0, version.offset
 
-    def describe(self, indexes: list[int]) -> tuple[list[int], list[str], str]:
-        """Some lines' numbers, their code, and all their comments."""
-        code = [as_text(self._code[index].strip()) for index in indexes]
-        comments = as_text(b" ".join([self._comments[index] for index in indexes]))
-        return [self._start_line + index for index in indexes], code, " ".join(comments.split())
+    def describe(self, lines: range, kept: list[int]) -> tuple[list[int], list[str], str]:
+        """The numbers of the kept lines, their code without comments, and the comments. Ranges come in order."""
+        if not kept:
+            return [], [], ""
+        self._offset += sum(map(len, self._lines[self._line : lines.start])) + lines.start - self._line
+        self._line = lines.start
+        code = bytearray(b"\n".join(self._lines[lines.start : lines.stop]))
+        comments = []
+        for comment in islice(self._comments, bisect_right(self._comments, self._offset, key=_END), None):
+            if comment.start >= self._offset + len(code):
+                break
+            span = slice(max(0, comment.start - self._offset), comment.end - self._offset)
+            comments += code[span].split()
+            code[span] = code[span].translate(_ONLY_LINE_ENDS)
+        texts = as_text(bytes(code)).split("\n")
+        numbers = [self._version.start_line + index for index in kept]
+        return numbers, [texts[index - lines.start].strip() for index in kept], as_text(b" ".join(comments))
 
 
 def _without_layout(version: FunctionVersion) -> bytes:

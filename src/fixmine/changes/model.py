@@ -55,6 +55,11 @@ class FunctionVersion(Struct, gc=False):
         return self._tokens
 
 
+# A function with the same path, name and code on both sides, and its first line after the commit. Nine in ten
+# are, so they take the shortest way to the dataset.
+Untouched = tuple[FunctionVersion, int]
+
+
 class Lines(Struct, frozen=True, gc=False):
     """Line numbers of the file. `inserted_after` has the lines before the commit that new lines follow."""
 
@@ -80,8 +85,11 @@ class FunctionChange(Struct, frozen=True, gc=False):
 
 
 class CommitChanges(Struct, frozen=True):
+    """`moved` are the unchanged functions that have another path, scope, order or line ending."""
+
     header: CommitHeader
     files: list[FileChange]
     changed: list[FunctionChange]
-    unchanged: list[FunctionChange]
+    moved: list[FunctionChange]
+    untouched: list[Untouched]
     skips: list[Skip]

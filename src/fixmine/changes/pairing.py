@@ -24,7 +24,7 @@ class Pairing:
         self.pairs: list[Pair] = []
 
     def within_a_file(self) -> None:
-        self._untouched()
+        self._by_key(lambda version: (version.function.qualified_name, version.ordinal, text_of(version)))
         self._by_key(lambda version: (version.function.qualified_name, text_of(version)))
         self._by_key(lambda version: (version.function.qualified_name, _signature(version)), as_many=True)
         self._by_key(lambda version: (version.function.qualified_name, _parameters(version)), as_many=True)
@@ -41,18 +41,6 @@ class Pairing:
             lambda version: version.function.name,
             lambda old, new: _MOVED if _same_family(old, new) else _NEVER,
         )
-
-    def _untouched(self) -> None:
-        """Nearly every function is, so this step takes the shortest way."""
-        news = {(new.function.qualified_name, new.ordinal): new for new in self.after}
-        olds = []
-        for old in self.before:
-            key = old.function.qualified_name, old.ordinal
-            if key in news and news[key].code == old.code:
-                self.pairs.append((old, news.pop(key)))
-            else:
-                olds.append(old)
-        self.before, self.after = olds, list(news.values())
 
     def _by_key(self, key: Callable[[FunctionVersion], Hashable], as_many: bool = False) -> None:
         """Pair equal keys in file order; with `as_many`, only where both sides have equally many."""

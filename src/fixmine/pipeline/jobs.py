@@ -17,7 +17,7 @@ from fixmine.pipeline.units import Batch, Extracted, Lookup, Repository
 from fixmine.records import Assessment, CommitFacts, Location
 from fixmine.store.rows import RowMaker
 
-_RESULT_BYTES = 16 * limits.MIB
+_RESULT_BYTES = 6 * limits.MIB
 
 
 def locate(lookup: Lookup) -> list[Location]:

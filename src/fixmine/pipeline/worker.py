@@ -5,8 +5,6 @@ import os
 import pickle
 import signal
 import sys
-import threading
-import time
 
 from fixmine.git.objects import tune_for_reading
 from fixmine.pipeline import jobs
@@ -14,15 +12,21 @@ from fixmine.pipeline import jobs
 
 def _die_with(parent: int) -> None:
     """A build that is killed cannot end its workers, or the git that they run."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os.killpg(0, signal.SIGKILL)
+
+    def check(*_: object) -> None:
+        if os.getppid() != parent:
+            os.killpg(0, signal.SIGKILL)
+
+    # Not a thread: a second one makes every malloc take a lock.
+    signal.signal(signal.SIGALRM, check)
+    signal.siginterrupt(signal.SIGALRM, False)
+    signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
 
 
 def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not end up in a reply
-    threading.Thread(target=_die_with, args=[int(sys.argv[1])], daemon=True).start()
+    _die_with(int(sys.argv[1]))
     tune_for_reading()
     gc.freeze()
     gc.set_threshold(50_000)  # the jobs make many short-lived objects, and hardly a cycle

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
 
+from fixmine.changes.commits import function_id
 from fixmine.changes.model import CommitChanges, FileChange, FileVersion, FunctionChange, FunctionVersion
 from fixmine.git.overlap import shared_lines
 from fixmine.records import Evidence, Role, as_text
@@ -19,19 +20,18 @@ class RowMaker:
 
     def rows(self, commit: CommitChanges, roles: Mapping[str, Role], evidence: list[Evidence]) -> CommitRows:
         header = commit.header
-        rows = CommitRows(header.id, header.parent_id, header.message, header.committed_at, len(commit.unchanged))
+        unchanged = len(commit.moved) + len(commit.untouched)
+        rows = CommitRows(header.id, header.parent_id, header.message, header.committed_at, unchanged)
         rows.evidence, rows.skips = evidence, commit.skips
         rows.files = [self._file(header.id, file, roles[file.path]) for file in commit.files]
-        for position, change in enumerate(sorted(commit.changed + commit.unchanged, key=FunctionChange.place)):
-            subject, after = change.subject, change.after
-            function = subject.function
-            row: Row = header.id, position, change.id, subject.path, subject.language
-            row += function.name, function.qualified_name, subject.start_line, subject.end_line
-            row += _leading_comment(subject) if function.leading_comment else (None, None)
-            if change.before and after and _is_untouched(subject, after):
-                rows.untouched.append((*row, self._text(subject.code), after.start_line))
-            else:
-                rows.functions.append((*row, *self._both_sides(change)))
+        rows.functions = [
+            (header.id, position, change.id, *_describe(change.subject), *self._both_sides(change))
+            for position, change in enumerate(sorted(commit.changed + commit.moved, key=FunctionChange.place))
+        ]
+        rows.untouched = [
+            (header.id, position, function_id(header.id, "before", old), *_describe(old), self._text(old.code), line)
+            for position, (old, line) in enumerate(commit.untouched, len(rows.functions))
+        ]
         for change in commit.changed:
             rows.comments += [
                 (change.id, position, *comment) for position, comment in enumerate(_other_comments(change))
@@ -71,9 +71,20 @@ class RowMaker:
         return digest
 
 
-def _is_untouched(before: FunctionVersion, after: FunctionVersion) -> bool:
-    same_name = before.function.qualified_name == after.function.qualified_name
-    return same_name and before.path == after.path and before.code == after.code
+def _describe(version: FunctionVersion) -> Row:
+    function = version.function
+    comment, comment_line = _leading_comment(version) if function.leading_comment else (None, None)
+    name, qualified_name = function.name, function.qualified_name
+    return (
+        version.path,
+        version.language,
+        name,
+        qualified_name,
+        version.start_line,
+        version.end_line,
+        comment,
+        comment_line,
+    )
 
 
 def _leading_comment(version: FunctionVersion) -> tuple[str, int]:

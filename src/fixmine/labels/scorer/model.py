@@ -6,8 +6,9 @@ import zlib
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import chain, islice
 from operator import getitem
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ Tree = float | list[Any]
 
 
 class Forest:
-    """The sum of many trees, without walking them (QuickScorer, Lucchese et al., SIGIR 2015).
+    """Many trees, evaluated without walking them (QuickScorer, Lucchese et al., SIGIR 2015).
 
     Each tree has one bit per leaf in a long integer. A value above a node's threshold rules out the leaves on
     the node's left, and the leftmost leaf that is left is the one that a walk would reach.
@@ -40,15 +41,17 @@ class Forest:
         self._all_leaves = (1 << MOST_LEAVES * len(trees)) - 1
         self._tests = [self._test(sign_names[sign], by_threshold) for sign, by_threshold in self._ruled_out.items()]
 
-    def total(self, signs: Mapping[str, float]) -> float:
+    def values(self, signs: Mapping[str, float]) -> Iterator[float]:
+        """Each tree's value, in order."""
         left = self._all_leaves
         for name, thresholds, masks in self._tests:
-            left &= masks[bisect_left(thresholds, signs.get(name, 0))]
+            if passed := bisect_left(thresholds, signs.get(name, 0)):
+                left &= masks[passed]
         reached = left & ~(left - self._first_leaves)
         bits = array("H", reached.to_bytes(2 * len(self._leaves), "little"))
         if sys.byteorder == "big":
             bits.byteswap()
-        return sum(map(getitem, self._leaves, bits))
+        return map(getitem, self._leaves, bits)
 
     def _add(self, tree: Tree) -> int:
         """Number the leaves of part of the last tree from left to right, and give their bits."""
@@ -80,15 +83,17 @@ class Weights(msgspec.Struct, frozen=True):
 
 class Model:
     def __init__(self, weights: Weights) -> None:
-        self._fix = Forest(weights.fix, weights.signs)
-        self._others = {kind: Forest(trees, weights.signs) for kind, trees in weights.others.items()}
+        self._weights = weights
+        self._forest = Forest([*weights.fix, *chain.from_iterable(weights.others.values())], weights.signs)
 
     def predict(self, signs: Mapping[str, float]) -> tuple[Kind, float]:
         """The likeliest kind, and the probability of a fix."""
-        score = round(1 / (1 + math.exp(-self._fix.total(signs))), 3)
-        return (
-            Kind.FIX if score >= 0.5 else max(self._others, key=lambda kind: self._others[kind].total(signs))
-        ), score
+        values = self._forest.values(signs)
+        score = round(1 / (1 + math.exp(-sum(islice(values, len(self._weights.fix))))), 3)
+        if score >= 0.5:
+            return Kind.FIX, score
+        sums = {kind: sum(islice(values, len(trees))) for kind, trees in self._weights.others.items()}
+        return max(sums, key=sums.__getitem__), score
 
 
 @cache
