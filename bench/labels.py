@@ -13,12 +13,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy
-from msgspec import structs
-from people import report_people
+from people import report_people, verdicts_by_policy
 
 from fixmine.labels.default import BENIGN_BELOW, VULNERABLE_FROM
-from fixmine.labels.policies import POLICIES, judge
-from fixmine.pipeline.labelling import assess
+from fixmine.labels.policies import POLICIES
 from fixmine.records import FunctionFacts, Kind, Label, Verdict
 from training import references
 from training.fitting import cross_validated, fold_of, is_held_out
@@ -41,8 +39,7 @@ class Case(NamedTuple):
 
 def cases_of(example, model) -> list[Case]:
     commit = example.commit
-    judged = structs.replace(commit, evidence=commit.evidence + assess(commit, model).evidence)
-    verdicts = {name: judge(judged, policy).functions for name, policy in POLICIES.items()}
+    verdicts = verdicts_by_policy(commit, model)
     return [
         Case(example.references[function.id], function, {name: verdicts[name][function.id] for name in verdicts})
         for function in commit.functions

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from fixmine.labels.policies import POLICIES, judge
 from fixmine.pipeline.labelling import assess
-from fixmine.records import Change, FunctionFacts, Label
+from fixmine.records import Change, FunctionFacts, Label, Verdict
 from fixmine.store import labels, queries
 from fixmine.store.database import reading
 from training.fitting import fold_of
@@ -50,9 +50,13 @@ def report_people(rows: list[dict[str, str]], models: dict, options) -> tuple[li
     ]
 
 
-def count(commit, listed, model) -> Counter:
+def verdicts_by_policy(commit, model) -> dict[str, dict[str, Verdict]]:
     judged = structs.replace(commit, evidence=commit.evidence + assess(commit, model).evidence)
-    verdicts = {name: judge(judged, policy).functions for name, policy in POLICIES.items()}
+    return {name: judge(judged, policy).functions for name, policy in POLICIES.items()}
+
+
+def count(commit, listed, model) -> Counter:
+    verdicts = verdicts_by_policy(commit, model)
     counts = Counter(commits=1)
     for function in commit.functions:
         if function.change == Change.MODIFIED:

@@ -38,7 +38,7 @@ class Pairing:
         self._by_key(lambda version: (version.function.qualified_name, text_of(version)))
         self._by_key(lambda version: (version.function.name, text_of(version)))
         self._by_likeness(
-            lambda version: version.function.name,
+            _name,
             lambda old, new: _MOVED if _same_family(old, new) else _NEVER,
         )
 

@@ -4,7 +4,7 @@ import os
 import re
 
 from fixmine.errors import UnusableError
-from fixmine.records import Skip
+from fixmine.records import Skip, as_text
 
 _SCHEME = re.compile(r"(?:[A-Za-z][A-Za-z0-9+]{0,15}://)?")
 _QUERY = re.compile(r"[?#]")
@@ -12,7 +12,7 @@ _QUOTED_LENGTH = 120
 
 
 def readable_path(path: str | os.PathLike[str]) -> str:
-    return os.fsencode(path).decode("utf-8", "backslashreplace")
+    return as_text(os.fsencode(path))
 
 
 def redacted(url: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-import msgspec
 from msgspec import Struct
 
 from fixmine.evidence import names
@@ -87,10 +86,8 @@ def facts(db: Database, commit_id: str, cited: Grounds, with_derived: bool) -> C
         commit_id,
         message,
         cited,
-        convert_rows(db.execute(files, key), FileFacts),
-        convert_rows(
-            ((*row[:-3], *map(msgspec.json.decode, row[-3:])) for row in db.execute(functions, key)), FunctionFacts
-        ),
+        list(convert_rows(db.execute(files, key), FileFacts)),
+        list(convert_rows(db.execute(functions, key), FunctionFacts)),
         [Evidence(*row) for row in db.execute(evidence, (commit_id, with_derived))],
     )
 

@@ -30,11 +30,6 @@ def count_skips(db: Database) -> dict[str, int]:
     return dict(db.execute("SELECT reason, count(*) FROM skipped GROUP BY 1 ORDER BY 2 DESC, 1"))
 
 
-def first_vulnerable_function(db: Database) -> str | None:
-    row = db.execute("SELECT function_id FROM _verdicts WHERE label = 'vulnerable' LIMIT 1").fetchone()
-    return row[0] if row else None
-
-
 def advisory_ids(db: Database, name: str) -> list[str]:
     """By id or alias, in any letter case."""
     query = """SELECT id FROM _advisories WHERE id = ?1 COLLATE NOCASE OR (instr(lower(aliases), lower(?1))

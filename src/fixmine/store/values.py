@@ -1,13 +1,25 @@
 """How lists and digests are written in the dataset."""
 
 import hashlib
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
 
 import msgspec
 
 Row = tuple[object, ...]
 
+_LIST_COLUMNS = {
+    "aliases",
+    "cwes",
+    "advisories",
+    "other_repos",
+    "removed_lines",
+    "added_lines",
+    "flaw_lines",
+    "fix_lines",
+    "inserted_after",
+    "hunks",
+}
 _Record = TypeVar("_Record", bound=msgspec.Struct)
 _encode = msgspec.json.Encoder().encode
 
@@ -20,10 +32,15 @@ def from_json(text: str) -> list[str]:
     return msgspec.json.decode(text, type=list[str]) if text != "[]" else []
 
 
-def convert_rows(rows: Iterable[Row], record: type[_Record]) -> list[_Record]:
+def convert_rows(rows: Iterable[Row], record: type[_Record]) -> Iterator[_Record]:
     """Rows whose values are in the order of the record's fields."""
     fields = record.__struct_fields__
-    return [msgspec.convert(dict(zip(fields, row, strict=True)), record, strict=False) for row in rows]
+    lists = _LIST_COLUMNS.intersection(fields)
+    for row in rows:
+        values: dict[str, Any] = dict(zip(fields, row, strict=True))
+        for column in lists:
+            values[column] = msgspec.json.decode(values[column])
+        yield msgspec.convert(values, record, strict=False)
 
 
 def digest_of(value: object) -> str:

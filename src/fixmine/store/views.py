@@ -3,23 +3,12 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
-import msgspec
 from msgspec import Struct
 
 from fixmine.records import Change, Evidence, Kind, Label, Role, Skip
 from fixmine.store.database import Database
+from fixmine.store.values import convert_rows
 
-_LISTS = {
-    "aliases",
-    "cwes",
-    "advisories",
-    "other_repos",
-    "removed_lines",
-    "added_lines",
-    "flaw_lines",
-    "fix_lines",
-    "inserted_after",
-}
 _Row = TypeVar("_Row", bound=Struct)
 
 
@@ -149,17 +138,9 @@ def skips_of_commit(db: Database, prefix: str) -> list[Skip]:
 
 def first_skips(db: Database) -> dict[str, Skip]:
     """One example of each reason."""
-    examples: dict[str, Skip] = {}
-    for skip in _select(db, Skip, "skipped GROUP BY reason"):
-        examples[skip.reason] = skip
-    return examples
+    return {skip.reason: skip for skip in _select(db, Skip, "skipped GROUP BY reason")}
 
 
 def _select(db: Database, record: type[_Row], rest: str, *parameters: object) -> Iterator[_Row]:
-    columns = record.__struct_fields__
-    lists = _LISTS.intersection(columns)
-    for row in db.execute(f"SELECT {', '.join(columns)} FROM {rest}", parameters):
-        values = dict(zip(columns, row, strict=True))
-        for column in lists:
-            values[column] = msgspec.json.decode(values[column])
-        yield msgspec.convert(values, record, strict=False)
+    columns = ", ".join(record.__struct_fields__)
+    return convert_rows(db.execute(f"SELECT {columns} FROM {rest}", parameters), record)

@@ -6,6 +6,8 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from fixmine.records import as_text
+
 Span = tuple[int, int]
 _NAME_BYTES = 500
 
@@ -104,7 +106,7 @@ def as_name(source: bytes) -> str:
     """A name as one line of text, of bounded length."""
     if source.isalnum() and len(source) <= _NAME_BYTES:
         return source.decode()
-    return " ".join(source[:_NAME_BYTES].decode("utf-8", "backslashreplace").split())
+    return " ".join(as_text(source[:_NAME_BYTES]).split())
 
 
 def indent_start(code: bytes, position: int) -> int:

@@ -5,6 +5,7 @@ from tree_sitter import Node
 
 from fixmine import limits
 from fixmine.errors import UnusableError
+from fixmine.records import as_text
 from fixmine.syntax.outline import Function
 
 NAME_BYTES = 120
@@ -12,7 +13,7 @@ QUALIFIED_NAME_LENGTH = 400
 
 
 def as_name(source: bytes) -> str:
-    return b" ".join(source[:NAME_BYTES].split()).decode("utf-8", "backslashreplace")
+    return as_text(b" ".join(source[:NAME_BYTES].split()))
 
 
 class Scope(Struct, frozen=True, gc=False):
